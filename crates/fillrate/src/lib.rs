@@ -46,7 +46,7 @@ pub use log::{Commands, Log};
 pub use replay::Replay;
 
 pub use fillrate_chip::Chip;
-pub use fillrate_gpu::{ColorBits, Frame, Gpu, Hashes, Options, Pictures, Stats, Warning};
+pub use fillrate_gpu::{ColorBits, Frame, Gpu, Hashes, Options, Pictures, Stats, Warning, WarningKind};
 
 /// A chip's keys, the presets, and where their constants came from.
 pub use fillrate_chip as chip;

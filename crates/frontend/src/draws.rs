@@ -3,6 +3,7 @@
 use crate::context::{drawable, has_stencil};
 use crate::limits::{Error, MAX_VERTICES, check_count, check_size};
 use crate::{Backend, ClearJob, Context, DrawJob, Frontend, PixelRect, Shape};
+use fillrate_stream::WarningKind;
 use fillrate_stream::{Clear, Draw, PixelData, PixelKind, Pixels, Rect, SurfaceFormat};
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ impl Frontend {
     pub(crate) fn clear(&mut self, clear: &Clear, backend: &mut impl Backend) -> Result<(), Error> {
         self.ready_depth(clear.depth.is_some(), clear.stencil.is_some(), backend)?;
         let Some((color, depth)) = self.target() else {
-            self.warnings.skipped(NO_TARGET);
+            self.warnings.add(WarningKind::LostWork, NO_TARGET);
             return Ok(());
         };
         let mut clear = clear.clone();
@@ -32,7 +33,7 @@ impl Frontend {
         check_count("vertices in a draw", draw.vertices.position.len(), MAX_VERTICES)?;
         check_count("indices in a draw", draw.indices.as_deref().map_or(0, <[u32]>::len), MAX_VERTICES)?;
         match missing_data(draw) {
-            Some(message) => self.warnings.skipped(message),
+            Some(message) => self.warnings.add(WarningKind::LostWork, message),
             None => self.submit(Shape::Primitives(Box::new(draw.clone())), backend)?,
         }
         Ok(())
@@ -40,7 +41,7 @@ impl Frontend {
 
     pub(crate) fn draw_pixels(&mut self, pixels: &Pixels, backend: &mut impl Backend) -> Result<(), Error> {
         let Some((target, _)) = self.target() else {
-            self.warnings.skipped(NO_TARGET);
+            self.warnings.add(WarningKind::LostWork, NO_TARGET);
             return Ok(());
         };
         self.ready_depth(false, pixels.kind == PixelKind::Stencil, backend)?;
@@ -61,7 +62,10 @@ impl Frontend {
                 let height = values.len().checked_div(*width as usize).unwrap_or(0);
                 check_size("pixel rectangle", *width, u32::try_from(height).unwrap_or(u32::MAX))?;
                 if values.len() != height * *width as usize {
-                    self.warnings.skipped("the last values of pixel rectangles were left out: they fill no whole row");
+                    self.warnings.add(
+                        WarningKind::LostWork,
+                        "the last values of pixel rectangles were left out: they fill no whole row",
+                    );
                 }
                 (rect.values, rect.width) = (Arc::clone(values), *width as usize);
             }
@@ -71,8 +75,10 @@ impl Frontend {
         let serves = |depth| has_stencil(depth, &self.chip) && drawable(target, Some(depth)) == target.rect();
         let stencil_is_missing = || !self.target().and_then(|(_, depth)| depth).is_some_and(serves);
         if rect.kind == PixelKind::Stencil && stencil_is_missing() {
-            self.warnings
-                .note("stencil pixels were left out: on this chip, the target has no stencil buffer of its size");
+            self.warnings.add(
+                WarningKind::Fallback,
+                "stencil pixels were left out: on this chip, the target has no stencil buffer of its size",
+            );
         } else if rect.width > 0 && rect.height() > 0 {
             self.submit(Shape::Pixels(Box::new(rect)), backend)?;
         }
@@ -89,7 +95,10 @@ impl Frontend {
     ) {
         let wants_depth = matches!(pixels.kind, PixelKind::Depth | PixelKind::Stencil);
         let Some(surface) = self.surfaces.get(id).filter(|surface| surface.format.is_depth() == wants_depth) else {
-            return self.warnings.skipped("pixel copies were skipped: their source is not a surface of the right kind");
+            return self.warnings.add(
+                WarningKind::LostWork,
+                "pixel copies were skipped: their source is not a surface of the right kind",
+            );
         };
         let asked = surface.rescale(asked);
         let rect = asked.intersection(surface.rect());
@@ -139,11 +148,11 @@ impl Frontend {
             self.context = self.target().map(context);
         }
         let Some(context) = self.context.clone() else {
-            self.warnings.skipped(NO_TARGET);
+            self.warnings.add(WarningKind::LostWork, NO_TARGET);
             return Ok(());
         };
         for message in &context.shortfalls {
-            self.warnings.note(message);
+            self.warnings.add(WarningKind::Fallback, message);
         }
         let job = DrawJob { context, shape };
         job.check_bulk()?;

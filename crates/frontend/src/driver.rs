@@ -3,11 +3,12 @@
 use crate::limits::{self, Budget, Error, check_count, check_size};
 use crate::surfaces::Surfaces;
 use crate::textures::Textures;
-use crate::warnings::Warnings;
-use crate::{ClearJob, ColorBits, Context, DrawJob, SurfaceInfo, Warning};
+use crate::{ClearJob, ColorBits, Context, DrawJob, SurfaceInfo};
 use fillrate_activity::Work;
 use fillrate_chip::Chip;
-use fillrate_stream::{Command, Present, Rect, State, SurfaceId};
+use fillrate_stream::WarningKind;
+use fillrate_stream::Warnings;
+use fillrate_stream::{Command, Present, Rect, State, SurfaceId, Warning};
 use std::sync::Arc;
 
 /// What the front end hands its work to. Clears and draws may be queued, but must take effect in order.
@@ -39,6 +40,8 @@ pub struct Settings {
     pub size: Option<(u32, u32)>,
     /// The colour depth.
     pub color_bits: Option<ColorBits>,
+    /// The depth of textures that have colour.
+    pub texture_bits: Option<ColorBits>,
     /// Bytes of host memory for surfaces and textures.
     pub memory_limit: u64,
 }
@@ -82,7 +85,7 @@ impl Frontend {
         }
         match command {
             Command::Call(call) => self.warnings.call = Some(*call),
-            Command::Notice(notice) => self.warnings.add(&notice.message, notice.unsound),
+            Command::Notice(notice) => self.warnings.add(notice.kind(), &notice.message),
             Command::Window(window) => self.surfaces.create_window(window, &mut self.budget, backend)?,
             Command::Surface(surface) => self.surfaces.create(surface, &mut self.budget, backend)?,
             Command::DeleteSurface(id) => self.surfaces.delete(*id, &mut self.budget, backend),
@@ -120,14 +123,12 @@ impl Frontend {
     pub fn presented(&mut self, present: &Present) -> Option<SurfaceInfo> {
         let surface = self.surfaces.color(present.surface?);
         if surface.is_none() {
-            self.warnings.note("presents name a colour surface that is not defined, and showed the target instead");
+            self.warnings.add(
+                WarningKind::Fallback,
+                "presents name a colour surface that is not defined, and showed the target instead",
+            );
         }
         surface
-    }
-
-    /// The index of the frame being drawn.
-    pub fn frame(&self) -> u64 {
-        self.warnings.frame
     }
 
     /// The recorded call that commands now come from.
@@ -137,13 +138,12 @@ impl Frontend {
 
     /// Starts the next frame, and says whether the one that ended lacks work that the program asked for.
     pub fn end_frame(&mut self) -> bool {
-        self.warnings.frame += 1;
-        std::mem::take(&mut self.warnings.frame_is_unsound)
+        self.warnings.end_frame()
     }
 
     /// All warnings so far, oldest first.
     pub fn warnings(&self) -> &[Warning] {
-        &self.warnings.list
+        self.warnings.list()
     }
 }
 

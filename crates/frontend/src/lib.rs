@@ -13,7 +13,6 @@ mod limits;
 mod surfaces;
 mod textures;
 mod transfers;
-mod warnings;
 
 pub use context::{Binding, Context, MipMode};
 pub use driver::{Backend, Frontend, Settings};
@@ -22,4 +21,3 @@ pub use job::{ClearJob, DrawJob, PixelRect, Shape};
 pub use limits::{Error, MAX_SIDE, MAX_STAGES};
 pub use surfaces::{ColorBits, SurfaceInfo};
 pub use textures::Texels;
-pub use warnings::Warning;

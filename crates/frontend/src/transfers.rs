@@ -3,6 +3,7 @@
 use crate::limits::{Error, MAX_LEVELS};
 use crate::{Backend, Frontend};
 use fillrate_activity::{Place, Transfer, Work};
+use fillrate_stream::WarningKind;
 use fillrate_stream::{
     CopyRect, Destination, Image, Mipmaps, ReadBack, Rect, Source, SurfaceId, Texture, TextureLevel, Upload,
 };
@@ -42,7 +43,7 @@ impl Frontend {
         let name = |level| TextureLevel { texture: mipmaps.id, face: mipmaps.face, level };
         for level in mipmaps.level..MAX_LEVELS - 1 {
             let Some(larger) = self.textures.get(name(level)) else {
-                self.warnings.skipped(MISSING_END);
+                self.warnings.add(WarningKind::LostWork, MISSING_END);
                 break;
             };
             let Some(image) = larger.halved() else { break };
@@ -58,12 +59,14 @@ impl Frontend {
 
     pub(crate) fn copy(&mut self, copy: &CopyRect, backend: &mut impl Backend) {
         if self.try_copy(copy, backend).is_none() {
-            self.warnings.skipped(MISSING_END);
+            self.warnings.add(WarningKind::LostWork, MISSING_END);
         }
     }
 
     pub(crate) fn read_back(&mut self, read: &ReadBack, backend: &mut impl Backend) {
-        let Some(surface) = self.surfaces.get(read.from) else { return self.warnings.skipped(MISSING_END) };
+        let Some(surface) = self.surfaces.get(read.from) else {
+            return self.warnings.add(WarningKind::LostWork, MISSING_END);
+        };
         let rect = surface.rescale(read.rect).intersection(surface.rect());
         if !rect.is_empty() {
             Self::record_read_back(read.from, rect, backend);

@@ -41,8 +41,6 @@ pub(crate) struct Engine {
     queued_bytes: u64,
     /// The recorded call that work now comes from.
     pub call: Option<u64>,
-    /// Something was cleared, drawn or copied to a surface in this frame.
-    pub has_drawn: bool,
     /// What went wrong while the front end had control.
     pub error: Option<Error>,
 }
@@ -64,14 +62,13 @@ impl Engine {
             pictures,
             queued_bytes: 0,
             call: None,
-            has_drawn: false,
             error: None,
         })
     }
 
     /// Draws and costs all that is left of the frame. A view is hashed while the last batch is costed.
     pub fn end_frame(&mut self, present: Option<Option<u64>>, view: Option<View>) -> (Vec<FrameCost>, Option<Hashes>) {
-        (self.has_drawn, self.queued_bytes) = (false, 0);
+        self.queued_bytes = 0;
         let Self { threads, halves, .. } = self;
         threads.install(|parallel| {
             halves.drain(parallel);
@@ -86,7 +83,6 @@ impl Engine {
     }
 
     fn make_room(&mut self, color: &SurfaceInfo, depth: Option<&SurfaceInfo>) {
-        self.has_drawn = true;
         if self.halves.raster.must_run_before(color, depth) {
             self.finish();
         }
@@ -155,7 +151,6 @@ impl Backend for Engine {
 
     fn write(&mut self, id: SurfaceId, rect: Rect, pixels: &[u32]) {
         self.finish();
-        self.has_drawn = true;
         self.halves.raster.write(id, rect, pixels, self.call);
     }
 }

@@ -19,7 +19,7 @@ pub struct Frame {
     pub size: (u32, u32),
     /// The bits in a pixel of that.
     pub color_bits: u32,
-    /// It lacks work that the program asked for, so its picture and figures cannot be trusted. A warning says why.
+    /// Its figures cannot be trusted on the first chip. A warning says why.
     pub unsound: bool,
     /// What it cost, for each chip of the [`Gpu`](crate::Gpu).
     pub costs: Vec<FrameCost>,

@@ -5,7 +5,7 @@ use crate::frame::View;
 use crate::{Frame, Hashes, Options, Pictures, Warning};
 use fillrate_chip::Chip;
 use fillrate_frontend::{Backend, Frontend, Settings};
-use fillrate_stream::Command;
+use fillrate_stream::{Command, FrameCounter};
 use std::fmt;
 
 /// Why a chip cannot go on.
@@ -33,6 +33,7 @@ pub enum Error {
 pub struct Gpu {
     frontend: Frontend,
     engine: Engine,
+    frames: FrameCounter,
     /// What the last command showed, if it was a present.
     shown: Option<View>,
     /// Frames carry their hashes.
@@ -41,7 +42,7 @@ pub struct Gpu {
 
 impl fmt::Debug for Gpu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Gpu").field("frame", &self.frontend.frame()).finish_non_exhaustive()
+        f.debug_struct("Gpu").field("frame", &self.frames.current()).finish_non_exhaustive()
     }
 }
 
@@ -56,11 +57,16 @@ impl Gpu {
         let first =
             chips.first().filter(|first| chips.iter().all(|chip| chip.draws_like(first))).ok_or(Error::Variants)?;
         chips.iter().try_for_each(Chip::validate)?;
-        let settings =
-            Settings { size: options.size, color_bits: options.color_bits, memory_limit: options.memory_limit };
+        let settings = Settings {
+            size: options.size,
+            color_bits: options.color_bits,
+            texture_bits: options.texture_bits,
+            memory_limit: options.memory_limit,
+        };
         Ok(Self {
             frontend: Frontend::new(first, &settings)?,
             engine: Engine::new(chips, options)?,
+            frames: FrameCounter::default(),
             shown: None,
             hashes: options.hashes,
         })
@@ -69,11 +75,13 @@ impl Gpu {
     /// Takes the next command, and gives the frame if that ends one.
     pub fn submit(&mut self, command: &Command) -> Result<Option<Frame>, Error> {
         self.shown = None;
+        let index = self.frames.current();
+        self.frames.advance(command);
         if let Command::Present(present) = command {
             let named = self.frontend.presented(present);
             let depth = self.frontend.target().and_then(|(_, depth)| depth);
             self.shown = named.map(|color| View::new(color, depth));
-            return Ok(Some(self.end_frame(Some(self.frontend.call()))));
+            return Ok(Some(self.end_frame(index, Some(self.frontend.call()))));
         }
         self.engine.call = self.frontend.call();
         self.frontend.accept(command, &mut self.engine)?;
@@ -82,17 +90,23 @@ impl Gpu {
 
     /// Ends the stream. Drawing after the last present is a last frame.
     pub fn finish(&mut self) -> Result<Option<Frame>, Error> {
-        Ok(self.engine.has_drawn.then(|| self.end_frame(None)))
+        let frames = self.frames;
+        Ok(frames.is_open().then(|| {
+            self.frames.advance(&Command::Present(Default::default()));
+            self.end_frame(frames.current(), None)
+        }))
     }
 
-    fn end_frame(&mut self, present: Option<Option<u64>>) -> Frame {
+    fn end_frame(&mut self, index: u64, present: Option<Option<u64>>) -> Frame {
         let (view, color) = (self.view(), self.view().map(|view| view.color));
-        let (costs, hashes) = self.engine.end_frame(present, view.filter(|_| self.hashes));
+        let (mut costs, hashes) = self.engine.end_frame(present, view.filter(|_| self.hashes));
+        let unsound = self.frontend.end_frame();
+        costs.iter_mut().for_each(|cost| cost.unsound |= unsound);
         let frame = Frame {
-            index: self.frontend.frame(),
+            index,
             size: color.map_or((0, 0), |color| (color.width, color.height)),
             color_bits: color.map_or(0, |color| 8 * color.pixel_bytes()),
-            unsound: self.frontend.end_frame(),
+            unsound: costs[0].unsound,
             costs,
             hashes,
             probed: self.engine.halves.raster.end_frame(),
@@ -124,10 +138,7 @@ impl Gpu {
 
     /// All warnings so far, for the chip of this index (0 unless there are variants).
     pub fn warnings(&self, variant: usize) -> Vec<Warning> {
-        let costs = self.engine.halves.costing.warnings(variant).into_iter();
-        let costs =
-            costs.map(|warning| Warning::new(warning.message, warning.count, warning.first_frame, warning.first_call));
-        self.frontend.warnings().iter().cloned().chain(costs).collect()
+        [self.frontend.warnings(), self.engine.halves.costing.warnings(variant)].concat()
     }
 
     /// The clears, draws, uploads and copies so far in this frame: the index that the next one will have.

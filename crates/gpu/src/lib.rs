@@ -10,8 +10,9 @@ mod options;
 mod threads;
 
 pub use cost::*;
-pub use fillrate_frontend::{ColorBits, Error as LimitError, Warning};
+pub use fillrate_frontend::{ColorBits, Error as LimitError};
 pub use fillrate_raster::{Fate, ProbedFragment};
+pub use fillrate_stream::{Warning, WarningKind};
 pub use frame::{Frame, Hashes, Pictures};
 pub use gpu::{Error, Gpu};
 pub use options::Options;

@@ -2,7 +2,7 @@
 
 use crate::ColorBits;
 
-/// How a [`Gpu`](crate::Gpu) runs. Only `size` and `color_bits` can change a picture or a counter.
+/// How a [`Gpu`](crate::Gpu) runs. Only `size`, `color_bits` and `texture_bits` can change a picture or a counter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
@@ -12,6 +12,8 @@ pub struct Options {
     pub size: Option<(u32, u32)>,
     /// Overrides the log's colour depth.
     pub color_bits: Option<ColorBits>,
+    /// Overrides the depth of colour textures, which otherwise follows `color_bits`. Compressed and paletted ones stay.
+    pub texture_bits: Option<ColorBits>,
     /// Colour is drawn. Without it a run is faster, but see [`Error::NeedsPictures`](crate::Error::NeedsPictures).
     pub pictures: bool,
     /// Frames carry the hashes of their pictures, which is quicker than asking for each. Colour is then drawn.
@@ -32,6 +34,7 @@ impl Default for Options {
             threads: 0,
             size: None,
             color_bits: None,
+            texture_bits: None,
             pictures: true,
             hashes: false,
             per_draw: false,

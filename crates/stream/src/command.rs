@@ -91,15 +91,8 @@ record! {
     pub struct Present {
         /// The colour surface that is shown; the target's if absent.
         surface: Option<SurfaceId> = None,
-    }
-}
-
-record! {
-    /// A warning that travels with the stream. A run reports each message once, with a count and the first place.
-    pub struct Notice {
-        /// What was left out, and the remedy.
-        message: String = String::new(),
-        /// The frame lacks work that the program asked for, so its picture and figures cannot be trusted.
-        unsound: bool = false,
+        /// These pixels are shown by copying them to the front buffer, which is charged as a blit. Otherwise the
+        /// buffers are flipped.
+        copy: Option<Rect> = None,
     }
 }

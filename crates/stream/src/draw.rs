@@ -152,5 +152,9 @@ record! {
         indices: Option<Arc<[u32]>> = None,
         /// The vertices come from a static buffer or display list, which a chip that transforms keeps in video memory.
         resident: bool = false,
+        /// The program has the host transform and light the vertices, even for a chip that could.
+        software_transform: bool = false,
+        /// The vertices come from locked arrays, which a host transforms only once: this many are new with this draw.
+        locked_vertices: Option<u32> = None,
     }
 }

@@ -53,6 +53,13 @@ record! {
         depth: Option<SurfaceId> = Some(SurfaceId(1)),
         /// Its format.
         depth_format: SurfaceFormat = SurfaceFormat::Depth24Stencil8,
+        /// The colour buffers that it has in video memory: 1 if it is single-buffered, 3 if triple-buffered.
+        buffers: u8 = 2,
+        /// A name for the buffer that the monitor shows, so that commands can read it and draw to it. It takes no
+        /// further video memory. Each present of `color` leaves its picture there, and deleting `color` deletes it.
+        front: Option<SurfaceId> = None,
+        /// The window is being resized: its surfaces keep their pixels, with the old top left corner at this place.
+        keep: Option<[i32; 2]> = None,
     }
 }
 
@@ -104,8 +111,10 @@ pub enum TextureFormat {
     LuminanceAlpha,
     /// An 8-bit index. The image holds the colours that the palette gave.
     Palette,
-    /// S3TC at 4 bits a texel. The image holds the decoded texels.
+    /// S3TC at 4 bits a texel, with one bit of alpha. The image holds the decoded texels.
     Dxt1,
+    /// The same without alpha.
+    Dxt1Rgb,
     /// S3TC (DXT2 to DXT5) at 8 bits a texel. The image holds the decoded texels.
     Dxt5,
     /// 16 bits of bump map: signed offsets plus 128 in red and green, luminance in blue.

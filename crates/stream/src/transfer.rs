@@ -33,6 +33,9 @@ record! {
         y: i32 = 0,
         /// The texels.
         image: Image = Image::default(),
+        /// The texels changed only because the palette did. A chip with palettes is sent this many entries in their
+        /// place: 0 if the same palette already went with another level.
+        palette_entries: Option<u32> = None,
     }
 }
 

@@ -1,8 +1,9 @@
 //! What a texture format keeps of a texel, and what a chip stores in place of a format that it lacks.
 
 use crate::ColorBits;
-use crate::warnings::Warnings;
 use fillrate_chip::Chip;
+use fillrate_stream::WarningKind;
+use fillrate_stream::Warnings;
 use fillrate_stream::{Image, TextureFormat as Format};
 
 /// The format in which the chip stores a texture.
@@ -18,7 +19,10 @@ pub(super) fn stored(
         (Format::Rgba, ColorBits::Sixteen) => Format::Rgba4444,
         (Format::Rgb, ColorBits::Sixteen) => Format::Rgb565,
         (Format::Dxt1 | Format::Dxt5, _) if !chip.texture.s3tc => {
-            warn.note("the chip has no S3TC, so compressed texture levels were expanded to 16 bits");
+            warn.add(
+                WarningKind::Fallback,
+                "the chip has no S3TC, so compressed texture levels were expanded to 16 bits",
+            );
             match asked {
                 Format::Dxt1 if opaque() => Format::Rgb565,
                 Format::Dxt1 => Format::Rgba5551,
@@ -26,7 +30,10 @@ pub(super) fn stored(
             }
         }
         (Format::Palette, _) if !chip.texture.palette => {
-            warn.note("the chip has no palettes, so palette texture levels were expanded to the colour buffer's depth");
+            warn.add(
+                WarningKind::Fallback,
+                "the chip has no palettes, so palette texture levels were expanded to the colour buffer's depth",
+            );
             stored(Format::Rgba, image, chip, bits, warn)
         }
         _ => asked,

@@ -6,10 +6,11 @@ mod texels;
 pub use texels::Texels;
 
 use crate::limits::{Budget, Error, MAX_LEVELS, check_count, check_size};
-use crate::warnings::Warnings;
 use crate::{Backend, ColorBits};
 use fillrate_activity::{self as activity, Place, Work};
 use fillrate_chip::Chip;
+use fillrate_stream::WarningKind;
+use fillrate_stream::Warnings;
 use fillrate_stream::{Image, Rect, Stage, Texture, TextureFormat, TextureId, TextureLevel};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -147,7 +148,10 @@ impl Textures {
         let largest_side = width.max(height) << name.level;
         let halvings = largest_side.div_ceil(chip.texture.max_size).next_power_of_two().ilog2();
         if halvings > 0 && name.level == 0 {
-            warnings.note(&format!("textures were reduced to the chip's largest size, {}", chip.texture.max_size));
+            warnings.add(
+                WarningKind::Fallback,
+                &format!("textures were reduced to the chip's largest size, {}", chip.texture.max_size),
+            );
         }
         let stored = ((width >> halvings).max(1), (height >> halvings).max(1));
         budget.take(stored)?;

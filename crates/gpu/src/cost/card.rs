@@ -6,12 +6,12 @@ use super::heat::Heat;
 use super::pass::{PACKET_SIZE, Pass};
 use super::pipes::Pipes;
 use super::timeline::{Packet, Timeline};
-use super::warnings::{CostWarning, Shortage, Warnings};
 use super::{DrawKind, FrameCost};
 use fearless_simd::{Level, dispatch};
 use fillrate_activity::{Access, Batch, Clear, Draw, HierZ, Place, Runs, StandDown, Storage, Transfer, Work};
 use fillrate_chip::{Chip, DisplayMode};
 use fillrate_memory::{Memory, Purpose};
+use fillrate_stream::{Warning, WarningKind, Warnings};
 use std::ops::Range;
 
 /// The units of one or more chips that differ only in their speeds.
@@ -26,7 +26,6 @@ pub(super) struct Card {
     accounts: Accounts,
     heat: Option<Heat>,
     warnings: Warnings,
-    frame: u64,
     level: Level,
 }
 
@@ -42,7 +41,6 @@ impl Card {
             accounts: Accounts::new(chips, per_draw),
             heat: heat_maps.then(Heat::default),
             warnings: Warnings::default(),
-            frame: 0,
             level: Level::new(),
         }
     }
@@ -50,7 +48,8 @@ impl Card {
     pub(super) fn consume(&mut self, batch: &Batch) {
         let mut runs = batch.runs();
         for event in &batch.events {
-            if let Some(kind) = self.perform(&event.work, event.call, &mut runs) {
+            self.warnings.call = event.call;
+            if let Some(kind) = self.perform(&event.work, &mut runs) {
                 self.accounts.close(kind, event.call, &mut self.memory);
             }
             self.collect_heat();
@@ -70,20 +69,28 @@ impl Card {
             costs.iter_mut().for_each(|cost| cost.heat = Some(maps.clone()));
         }
         self.memory.next_frame();
-        self.frame += 1;
+        let unsound = self.warnings.end_frame();
+        costs.iter_mut().for_each(|cost| cost.unsound = unsound);
         costs
     }
 
-    pub(super) fn warnings(&self) -> Vec<CostWarning> {
+    pub(super) fn warnings(&self) -> &[Warning] {
         self.warnings.list()
     }
 
     /// Returns the kind of a new command that takes time.
-    fn perform(&mut self, work: &Work, call: Option<u64>, runs: &mut Runs<'_>) -> Option<DrawKind> {
+    fn perform(&mut self, work: &Work, runs: &mut Runs<'_>) -> Option<DrawKind> {
         match work {
             Work::Surface(surface) => {
                 if let Some(overflow) = self.memory.define_surface(surface) {
-                    self.warnings.note(Shortage::Buffers(overflow), self.frame, call);
+                    const MIB: f64 = (1 << 20) as f64;
+                    let message = format!(
+                        "colour and depth buffers of {:.1} MiB find no room in {} MiB of video memory (`memory.size_mb`): the \
+                         card could not run this, and is costed as if it could",
+                        overflow.needed as f64 / MIB,
+                        overflow.size as f64 / MIB
+                    );
+                    self.warnings.add(WarningKind::DoesNotFit, &message);
                 }
                 if let Some(heat) = &mut self.heat {
                     heat.note_surface(surface.width, surface.height);
@@ -102,19 +109,22 @@ impl Card {
             Work::UploadGeometry(bytes) => return Some(self.upload_geometry(*bytes)),
             Work::Transfer(transfer) => return Some(self.transfer(transfer)),
             Work::Clear(clear) => return Some(self.clear(clear, runs)),
-            Work::Draw(draw) => return Some(self.draw(draw, call, runs)),
+            Work::Draw(draw) => return Some(self.draw(draw, runs)),
         }
         None
     }
 
-    fn draw(&mut self, draw: &Draw, call: Option<u64>, runs: &mut Runs<'_>) -> DrawKind {
+    fn draw(&mut self, draw: &Draw, runs: &mut Runs<'_>) -> DrawKind {
         let access = self.bind(draw.access, Purpose::Draw);
         if let (Some(heat), None, None) = (&mut self.heat, access.color, access.depth) {
             heat.cover_any();
         }
         if !self.memory.bind_textures(&draw.textures) {
             self.accounts.stats.residency.agp_draws += 1;
-            self.warnings.note(Shortage::AgpTexture, self.frame, call);
+            self.warnings.add(
+                WarningKind::Fallback,
+                "textures found no room in video memory (`memory.size_mb`), and were read over AGP",
+            );
         }
         let (textures, per_pass) = (draw.textures.len(), self.textures_per_pass);
         let primitives = draw.primitives.len() as u64 + u64::from(draw.primitives_to_come);
@@ -124,9 +134,6 @@ impl Card {
             let load = self.geometry.load(draw, units.len(), &mut self.accounts.stats);
             let pipes = self.pipes.configure(units.len(), textures);
             self.passes.push(Pass { access, hier_z: draw.hier_z, units, pipes, load, primitives, sent: 0 });
-        }
-        if self.passes[0].load.host_vertices > 0 {
-            self.warnings.note(Shortage::HostTransform, self.frame, call);
         }
         self.count_draw(draw, self.passes.len());
         self.run_passes(&draw.primitives, runs);

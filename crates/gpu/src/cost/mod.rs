@@ -13,15 +13,14 @@ mod pass;
 mod pipes;
 mod stats;
 mod timeline;
-mod warnings;
 
 pub use outcome::{DepthForm, DrawCost, DrawKind, FrameCost, HeatMaps, Map};
 pub use stats::*;
-pub(crate) use warnings::CostWarning;
 
 use card::Card;
 use fillrate_activity::Batch;
 use fillrate_chip::Chip;
+use fillrate_stream::Warning;
 use rayon::prelude::*;
 
 /// Costs one drawing for any number of chips.
@@ -61,7 +60,7 @@ impl Costing {
         self.card_of.iter().filter_map(|&card| costs[card].next()).collect()
     }
 
-    pub(crate) fn warnings(&self, chip: usize) -> Vec<CostWarning> {
+    pub(crate) fn warnings(&self, chip: usize) -> &[Warning] {
         self.card_of.get(chip).map(|&card| self.cards[card].warnings()).unwrap_or_default()
     }
 }

@@ -9,6 +9,8 @@ use serde::Serialize;
 pub struct FrameCost {
     /// The frame's counters.
     pub stats: Stats,
+    /// The figures cannot be trusted on this chip. A warning says why.
+    pub unsound: bool,
     /// Its draws, clears, transfers and present, in order, if they were asked for.
     pub draws: Vec<DrawCost>,
     /// Where on the screen the work was, if that was asked for.

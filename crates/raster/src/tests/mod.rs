@@ -107,7 +107,7 @@ impl Backend for Product {
 
 /// The colour buffer and the depth buffer at each present.
 fn play(commands: &[Command], chip: &Chip, backend: &mut impl Backend) -> Vec<Vec<u32>> {
-    let settings = frontend::Settings { size: None, color_bits: None, memory_limit: u64::MAX };
+    let settings = frontend::Settings { size: None, color_bits: None, texture_bits: None, memory_limit: u64::MAX };
     let mut frontend = Frontend::new(chip, &settings).unwrap();
     let mut buffers = Vec::new();
     for command in commands {

@@ -27,7 +27,7 @@ pub use error::Error;
 pub(crate) use text::one_line;
 
 /// The version of both formats that is written, and the newest that is read.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The two ways to store a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

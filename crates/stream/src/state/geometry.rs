@@ -97,6 +97,8 @@ record! {
         shading: Shading = Shading::Smooth,
         /// The offset to depth.
         bias: DepthBias = DepthBias::default(),
+        /// A further offset, as a share of the whole range of depth, whatever the buffer's precision.
+        depth_offset: f32 = 0.0,
         /// A mask of 32 rows that repeats from the window's top left; the lowest bit is leftmost.
         stipple: Option<Box<[u32; 32]>> = None,
     }
@@ -127,6 +129,8 @@ record! {
         smooth: bool = false,
         /// The dashes.
         stipple: Option<LineStipple> = None,
+        /// A line includes the pixel at its end.
+        last_pixel: bool = false,
     }
 }
 

@@ -10,6 +10,7 @@ use fillrate_report::Warning;
 
 pub struct Rehearsal {
     frontend: Frontend,
+    frame: u64,
     unsound_frames: u64,
 }
 
@@ -17,8 +18,9 @@ impl Rehearsal {
     pub fn new(memory_limit: u64) -> Result<Self> {
         // This chip lacks no feature, so every warning is about the log.
         let chip = Chip::preset("reference")?;
-        let frontend = Frontend::new(&chip, &Settings { size: None, color_bits: None, memory_limit })?;
-        Ok(Self { frontend, unsound_frames: 0 })
+        let frontend =
+            Frontend::new(&chip, &Settings { size: None, color_bits: None, texture_bits: None, memory_limit })?;
+        Ok(Self { frame: 0, frontend, unsound_frames: 0 })
     }
 
     pub fn add(&mut self, command: &Command) -> Result<()> {
@@ -27,7 +29,7 @@ impl Rehearsal {
             return Ok(());
         }
         let outcome = self.frontend.accept(command, &mut Nowhere);
-        outcome.with_context(|| Place { frame: self.frontend.frame(), call: self.frontend.call() })
+        outcome.with_context(|| Place { frame: self.frame, call: self.frontend.call() })
     }
 
     fn end_frame(&mut self) {
