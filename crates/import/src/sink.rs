@@ -1,6 +1,6 @@
 //! Where an importer puts its commands.
 
-use fillrate_stream::{Command, Notice, State};
+use fillrate_stream::{Command, Notice, State, WarningKind};
 use std::collections::VecDeque;
 
 /// A queue that leaves out redundant state, and heads each call's commands with its number.
@@ -41,14 +41,14 @@ impl Sink {
         });
     }
 
-    /// Warns of a difference that leaves the frame's figures good.
-    pub fn notice(&mut self, message: impl Into<String>) {
-        self.push(Command::Notice(Notice::default().with_message(message.into())));
+    /// Warns of something that was left out, assumed or done another way.
+    pub fn notice(&mut self, kind: WarningKind, message: impl Into<String>) {
+        self.push(Command::Notice(Notice::new(kind, message)));
     }
 
     /// Warns that the frame lacks work that the program asked for.
     pub fn unsound(&mut self, message: impl Into<String>) {
-        self.push(Command::Notice(Notice::default().with_message(message.into()).with_unsound(true)));
+        self.notice(WarningKind::LostWork, message);
     }
 
     #[inline]

@@ -106,9 +106,10 @@ impl Trace {
         self.ended = !self.importer.advance(&mut self.reader)?;
         if self.ended && self.reader.is_cut_off() {
             let last = self.reader.calls().saturating_sub(1);
-            self.importer
-                .sink()
-                .notice(format!("the recording is cut off at call {last}; what came before is replayed"));
+            self.importer.sink().notice(
+                fillrate_stream::WarningKind::Approximate,
+                format!("the recording is cut off at call {last}; what came before is replayed"),
+            );
         }
         Ok(())
     }

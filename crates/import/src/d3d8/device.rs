@@ -130,7 +130,10 @@ pub fn set_viewport(on: &mut OnDevice, call: &Call) -> Result<()> {
 pub fn set_palette_entries(on: &mut OnDevice, call: &Call) -> Result<()> {
     let entries = call.arg(2);
     if entries.items().count() < 256 {
-        on.sink.notice("the recording lacks most entries of a palette, so palettised textures show in shades of grey");
+        on.sink.notice(
+            fillrate_stream::WarningKind::Approximate,
+            "the recording lacks most entries of a palette, so palettised textures show in shades of grey",
+        );
     }
     let mut entries = entries.items().map(|entry| values::integers(entry).map(|channel| channel as u8));
     let palette =

@@ -134,9 +134,10 @@ impl Importer for Direct3d8 {
                 );
             }
             Method::Ignored => {}
-            Method::Cosmetic => {
-                self.sink.notice(format!("{} is ignored: pictures show the back buffer as it was drawn", call.name))
-            }
+            Method::Cosmetic => self.sink.notice(
+                fillrate_stream::WarningKind::Approximate,
+                format!("{} is ignored: pictures show the back buffer as it was drawn", call.name),
+            ),
             Method::Unsupported => self.sink.unsound(format!("{} is not supported, and is left out", call.name)),
         }
         Ok(())

@@ -179,7 +179,10 @@ impl Gl {
         } else if let Some((row, bit)) = find(capability) {
             match capability {
                 GL_COLOR_MATERIAL => self.cx.settle_color_material(),
-                GL_POLYGON_SMOOTH if on => self.sink.notice("GL_POLYGON_SMOOTH is ignored: polygons keep hard edges"),
+                GL_POLYGON_SMOOTH if on => self.sink.notice(
+                    fillrate_stream::WarningKind::Approximate,
+                    "GL_POLYGON_SMOOTH is ignored: polygons keep hard edges",
+                ),
                 _ => {}
             }
             let enables = &mut self.cx.enables;

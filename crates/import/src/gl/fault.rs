@@ -74,9 +74,10 @@ impl Fault {
         const EXTENSIONS: u32 = 0x8000;
         match self {
             Self::Rejected | Self::Enum(..EXTENSIONS) => tracing::debug!(function, "OpenGL rejects the call"),
-            Self::Enum(value) => {
-                sink.notice(format!("{function} is ignored: OpenGL 1.5 does not take {value:#x} there"))
-            }
+            Self::Enum(value) => sink.notice(
+                fillrate_stream::WarningKind::Approximate,
+                format!("{function} is ignored: OpenGL 1.5 does not take {value:#x} there"),
+            ),
             Self::Unsupported(feature) => feature.report(function, sink),
             Self::MissingData => sink.unsound(format!("{function} is skipped: the recording lacks data that it reads")),
             Self::Fatal(problem) => return Err(problem),

@@ -9,7 +9,10 @@ use stream::{Matrix, Rect};
 pub const FUNCTIONS: &[Function] = &[
     Function::listed("glMatrixMode", |gl, a| {
         if a.u32(0) == GL_COLOR {
-            gl.sink.notice("the colour matrix of the imaging subset is ignored");
+            gl.sink.notice(
+                fillrate_stream::WarningKind::Approximate,
+                "the colour matrix of the imaging subset is ignored",
+            );
         }
         set(&mut gl.cx.matrix_mode, MatrixMode::of(a.u32(0))?)
     }),

@@ -63,7 +63,7 @@ impl Device {
         let Some(mut draw) =
             selection.and_then(|selection| self.fetch(batch.user_vertices, layout, selection, resources))
         else {
-            sink.notice("a draw is skipped: its vertices or indices are not set, or lie past the end of their buffer");
+            sink.unsound("a draw is skipped: its vertices or indices are not set, or lie past the end of their buffer");
             return Ok(());
         };
         draw.primitive = primitive;

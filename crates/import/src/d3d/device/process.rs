@@ -24,7 +24,7 @@ impl Device {
         let count = VERTICES.check(range.len() as u64)?;
         let draw = (count > 0).then(|| self.fetch(None, layout, (range, None), resources)).flatten();
         let (Some(mut draw), Some(Resource::Buffer(buffer))) = (draw, resources.get_mut(buffer)) else {
-            sink.notice("ProcessVertices is skipped: its vertices are not set, or lie past the end of their buffer");
+            sink.unsound("ProcessVertices is skipped: its vertices are not set, or lie past the end of their buffer");
             return Ok(());
         };
         let Contents::Vertices(fvf) = buffer.contents else { return Ok(()) };

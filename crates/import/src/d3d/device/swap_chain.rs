@@ -63,6 +63,7 @@ impl SwapChain {
             (window.width, window.height) = (width, height);
         } else {
             sink.notice(
+                fillrate_stream::WarningKind::Approximate,
                 "the recording lacks the size of the window; it is taken from the viewport, or else as 640x480",
             );
         }

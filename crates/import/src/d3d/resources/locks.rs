@@ -93,6 +93,7 @@ impl Resources {
         if open.depth == 0 {
             if open.awaits_data {
                 sink.notice(
+                    fillrate_stream::WarningKind::Approximate,
                     "the recording lacks what was written to a lock, as when several levels are locked at once",
                 );
             }
@@ -114,7 +115,10 @@ impl Resources {
             (Some(Resource::Pixmap(pixmap)), Mapping::Pixels { rect, pitch, marks_dirty }) => {
                 let is_whole = pixmap.write(part.plane, rect, Rows { data, pitch }, marks_dirty, sink);
                 if !is_whole {
-                    sink.notice("a write to a locked surface is left out: the recording holds too little data for it");
+                    sink.notice(
+                        fillrate_stream::WarningKind::Approximate,
+                        "a write to a locked surface is left out: the recording holds too little data for it",
+                    );
                 }
             }
             _ => {}

@@ -163,7 +163,10 @@ fn pbuffer(gl: &mut Gl, a: &Args, size: (u32, u32)) -> Outcome {
 }
 
 fn font(gl: &mut Gl, a: &Args) -> Outcome {
-    gl.sink.notice(format!("text in the font from {} is missing: apitrace does not record its glyphs", a.name));
+    gl.sink.notice(
+        fillrate_stream::WarningKind::Approximate,
+        format!("text in the font from {} is missing: apitrace does not record its glyphs", a.name),
+    );
     Ok(())
 }
 
