@@ -107,7 +107,8 @@ pub struct Runs<'a> {
 }
 
 impl<'a> Runs<'a> {
-    pub(crate) fn new(bands: &'a [Band]) -> Self {
+    /// The runs of these bands, from the top of the target down.
+    pub fn new(bands: &'a [Band]) -> Self {
         Self {
             rest: bands.iter().map(|band| (&band.blocks[..], &band.footprints[..])).collect(),
             heads: bands.iter().map(|band| head(&band.blocks)).collect(),

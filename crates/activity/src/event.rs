@@ -24,14 +24,15 @@ pub enum Work {
     DeleteTexture(u32),
     /// Bytes went into a static vertex buffer.
     UploadGeometry(u64),
+    /// A palette of this many bytes was sent to the card.
+    UploadPalette(u64),
     /// A rectangle was uploaded, copied or read back.
     Transfer(Transfer),
     /// Buffers were cleared.
     Clear(Clear),
     /// Primitives were drawn.
     Draw(Draw),
-    /// More primitives of the draw that came just before, which was too large for one batch. A cut ends a packet of
-    /// work, and extra passes repeat part by part, so where a draw is cut must depend on that draw alone.
+    /// More primitives of the draw that came just before, which was too large for one batch.
     Continue(Range<u32>),
 }
 
@@ -48,8 +49,19 @@ pub struct Surface {
     pub pixel_bytes: u32,
     /// It holds depth.
     pub depth: bool,
-    /// It belongs to a window. A window's colour has a twin of the same size, which is being scanned out.
+    /// It belongs to a window.
     pub window: bool,
+    /// The buffers that it takes in video memory: more than one for a window's colour, unless that is single-buffered.
+    pub buffers: u32,
+}
+
+/// One of a surface's buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Buffer {
+    /// The surface's name.
+    pub surface: u32,
+    /// It is the one that the monitor shows, and not the one that is usually drawn to.
+    pub front: bool,
 }
 
 /// One mip level of one face of a texture.
@@ -81,8 +93,8 @@ pub struct Texture {
 pub enum Place {
     /// The host's memory.
     Host,
-    /// The surface of this name.
-    Surface(u32, [u32; 2]),
+    /// A surface.
+    Surface(Buffer, [u32; 2]),
     /// A texture level.
     Texture(Level, [u32; 2]),
 }
@@ -104,11 +116,11 @@ pub struct Transfer {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Access {
     /// The colour surface, if any channel of it can be written.
-    pub color: Option<u32>,
+    pub color: Option<Buffer>,
     /// Colour is read before it is written: for blending, a logic operation or a partial mask.
     pub reads_color: bool,
     /// The depth surface, if depth or stencil is tested or cleared.
-    pub depth: Option<u32>,
+    pub depth: Option<Buffer>,
     /// The stored word is needed: for a comparison, a stencil operation, or to keep the part that is not written.
     pub reads_depth: bool,
 }
@@ -160,6 +172,10 @@ pub struct Vertices {
     pub pretransformed: bool,
     /// They come from a static buffer.
     pub resident: bool,
+    /// The host transforms them, even for a chip that could.
+    pub software_transform: bool,
+    /// They come from locked arrays, of which the host has transformed all but this many already.
+    pub locked: Option<u32>,
     /// Lights that shine on each.
     pub lights: u32,
 }

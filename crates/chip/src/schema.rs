@@ -119,6 +119,10 @@ sections! {
         alpha_test: bool => Other, Drawing, Flag;
         /// 24-bit depth comes with 8 bits of stencil.
         stencil: bool => Other, Drawing, Flag;
+        /// Front and back faces can have stencil operations of their own.
+        two_sided_stencil: bool => Other, Drawing, Flag;
+        /// Blending can subtract, take the minimum or maximum, and use a constant colour.
+        blend_equations: bool => Other, Drawing, Flag;
         /// 16-bit colour may go with 24-bit depth, and the reverse.
         mixed_depth: bool => Other, Drawing, Flag;
         /// A log's colour, depth and texture bit depths are ignored, unless `--color-bits` is given.
@@ -137,6 +141,14 @@ sections! {
         palette: bool => Other, Drawing, Flag;
         /// The chip has cube maps.
         cube_maps: bool => Other, Drawing, Flag;
+        /// The combiners can take a dot product.
+        dot3: bool => Other, Drawing, Flag;
+        /// One texture can displace the coordinates of the next.
+        bump_maps: bool => Other, Drawing, Flag;
+        /// Sides need not be powers of two, if the texture is clamped and has no mip levels.
+        rectangles: bool => Other, Drawing, Flag;
+        /// Sides never need be powers of two.
+        non_power_of_two: bool => Other, Drawing, Flag;
         /// The most probes of anisotropic filtering.
         max_anisotropy: u32 => Other, Drawing, Whole(1, 16);
         /// With more textures than this in a draw, trilinear filtering becomes a dither between mip levels.

@@ -130,6 +130,16 @@ impl Grid {
         (block, (y % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE) as usize)
     }
 
+    /// Puts words, row by row, into a rectangle inside the surface.
+    pub fn store(self, rect: Rect, mut words: impl Iterator<Item = u32>, blocks: &mut [Words]) {
+        for y in rect.y as u32..rect.bottom() as u32 {
+            for (x, word) in (rect.x as u32..rect.right() as u32).zip(&mut words) {
+                let (block, lane) = self.locate(x, y);
+                blocks[block].0[lane] = word;
+            }
+        }
+    }
+
     /// A rectangle grown over the padding of the last blocks, where it reaches the surface's edge. Clearing that too
     /// keeps the padding from spoiling a block's compression and its coarse depth.
     pub fn padded(self, rect: Rect) -> Rect {

@@ -121,6 +121,14 @@ impl DepthBuffer {
         self.format = Format::Depth24Stencil8;
     }
 
+    /// Puts words into a rectangle of a surface that has not been drawn to.
+    pub fn restore(&mut self, rect: Rect, words: &[u32]) {
+        self.grid.store(rect, words.iter().copied(), &mut self.blocks);
+        // The references still say "as far as can be", which is safe in this direction alone.
+        self.direction = Some(Direction::Lesser);
+        self.register.stencil_was_drawn();
+    }
+
     /// Hands over the words of a rectangle inside the surface, some rows at a time.
     pub fn scan(&self, rect: Rect, take: impl FnMut(&mut [u32])) {
         let cleared = Words([self.register.word; 64]);

@@ -76,7 +76,7 @@ impl Frontend {
         let stencil_is_missing = || !self.target().and_then(|(_, depth)| depth).is_some_and(serves);
         if rect.kind == PixelKind::Stencil && stencil_is_missing() {
             self.warnings.add(
-                WarningKind::Fallback,
+                WarningKind::MissingFeature,
                 "stencil pixels were left out: on this chip, the target has no stencil buffer of its size",
             );
         } else if rect.width > 0 && rect.height() > 0 {
@@ -120,7 +120,7 @@ impl Frontend {
         pixels.values = backend.read(id, rect).into_iter().map(value).collect();
         (pixels.width, pixels.from_surface) = (rect.width as usize, true);
         // No chip of the period could send its own pixels down the pipeline: they went by way of the host.
-        Self::record_read_back(id, rect, backend);
+        Self::record_read_back(&surface, rect, backend);
     }
 
     /// Gives the target's depth surface the size and the format that the next clear or draw needs.
@@ -151,8 +151,8 @@ impl Frontend {
             self.warnings.add(WarningKind::LostWork, NO_TARGET);
             return Ok(());
         };
-        for message in &context.shortfalls {
-            self.warnings.add(WarningKind::Fallback, message);
+        for &(kind, message) in &context.shortfalls {
+            self.warnings.add(kind, message);
         }
         let job = DrawJob { context, shape };
         job.check_bulk()?;

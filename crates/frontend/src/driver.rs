@@ -4,7 +4,7 @@ use crate::limits::{self, Budget, Error, check_count, check_size};
 use crate::surfaces::Surfaces;
 use crate::textures::Textures;
 use crate::{ClearJob, ColorBits, Context, DrawJob, SurfaceInfo};
-use fillrate_activity::Work;
+use fillrate_activity::{Buffer, Place, Transfer, Work};
 use fillrate_chip::Chip;
 use fillrate_stream::WarningKind;
 use fillrate_stream::Warnings;
@@ -31,6 +31,10 @@ pub trait Backend {
     fn read(&mut self, id: SurfaceId, rect: Rect) -> Vec<u32>;
     /// Replaces a rectangle inside a colour surface.
     fn write(&mut self, id: SurfaceId, rect: Rect, pixels: &[u32]);
+    /// Gives a colour surface the pixels of another of its size and format.
+    fn duplicate(&mut self, _from: SurfaceId, _to: SurfaceId) {}
+    /// Puts back a rectangle of a surface that was just made afresh.
+    fn restore(&mut self, _id: SurfaceId, _rect: Rect, _words: &[u32]) {}
 }
 
 /// What a run overrides in a log, and what it allows it.
@@ -55,6 +59,7 @@ pub struct Frontend {
     pub(crate) context: Option<Arc<Context>>,
     pub(crate) surfaces: Surfaces,
     pub(crate) textures: Textures,
+    pub(crate) texture_bits: Option<ColorBits>,
     pub(crate) budget: Budget,
     pub(crate) warnings: Warnings,
 }
@@ -73,12 +78,13 @@ impl Frontend {
             context: None,
             surfaces: Surfaces::new(chip, &settings),
             textures: Textures::default(),
+            texture_bits: settings.texture_bits.or(settings.color_bits.filter(|&bits| bits == ColorBits::Sixteen)),
             budget: Budget::new(settings.memory_limit),
             warnings: Warnings::default(),
         })
     }
 
-    /// Carries out a command. A present is the caller's to deal with, by [`end_frame`](Self::end_frame).
+    /// Carries out a command. A present goes to [`present`](Self::present) instead.
     pub fn accept(&mut self, command: &Command, backend: &mut impl Backend) -> Result<(), Error> {
         if !matches!(command, Command::Call(_) | Command::Notice(_) | Command::Draw(_) | Command::Pixels(_)) {
             self.context = None;
@@ -94,6 +100,7 @@ impl Frontend {
             Command::Mipmaps(mipmaps) => self.make_mipmaps(mipmaps, backend)?,
             Command::DeleteTexture(id) => {
                 self.textures.delete(*id, &mut self.budget);
+                self.budget.reclaim(backend);
                 backend.record(Work::DeleteTexture(id.0));
             }
             Command::UploadGeometry(bytes) => {
@@ -119,16 +126,31 @@ impl Frontend {
         Some((self.surfaces.color(target.color)?, target.depth.and_then(|id| self.surfaces.depth(id))))
     }
 
-    /// The colour surface that a present names, if it names one that exists.
-    pub fn presented(&mut self, present: &Present) -> Option<SurfaceInfo> {
-        let surface = self.surfaces.color(present.surface?);
-        if surface.is_none() {
-            self.warnings.add(
-                WarningKind::Fallback,
-                "presents name a colour surface that is not defined, and showed the target instead",
-            );
+    /// Carries out a present, and gives the colour surface that it shows.
+    pub fn present(&mut self, present: &Present, backend: &mut impl Backend) -> Option<SurfaceInfo> {
+        let named = present.surface.and_then(|id| self.surfaces.color(id));
+        if named.is_none() && present.surface.is_some() {
+            let message = "presents name a colour surface that is not defined, and showed the target instead";
+            self.warnings.add(WarningKind::Approximate, message);
         }
-        surface
+        let back = named.or(self.surfaces.color(self.state.target.color))?;
+        let front = back.front.and_then(|id| self.surfaces.color(id));
+        let copied = present.copy.map(|rect| back.rescale(rect).intersection(back.rect()));
+        if let Some(rect) = copied.filter(|rect| !rect.is_empty()) {
+            let place = |front| Place::Surface(Buffer { front, ..back.buffer() }, [rect.x as u32, rect.y as u32]);
+            let (from, to) = (place(false), place(true));
+            backend.record(Work::Transfer(Transfer { from, to, width: rect.width, height: rect.height }));
+        }
+        match (front, copied.filter(|&rect| rect != back.rect())) {
+            (Some(front), Some(part)) => {
+                let pixels = backend.read(back.id, part);
+                backend.restore(front.id, part, &pixels);
+                return Some(front);
+            }
+            (Some(front), None) => backend.duplicate(back.id, front.id),
+            (None, _) => {}
+        }
+        Some(back)
     }
 
     /// The recorded call that commands now come from.

@@ -1,5 +1,7 @@
 //! How much a stream may ask for, and the errors when it asks for more.
 
+use crate::Backend;
+
 /// The most pixels or texels along a side.
 pub const MAX_SIDE: u32 = 4096;
 /// The most texture stages.
@@ -57,11 +59,13 @@ pub(crate) fn check_count(what: &'static str, count: usize, limit: usize) -> Res
 pub(crate) struct Budget {
     limit: u64,
     used: u64,
+    /// Bytes of textures that are gone, but that queued draws still hold.
+    lingering: u64,
 }
 
 impl Budget {
     pub fn new(limit: u64) -> Self {
-        Self { limit, used: 0 }
+        Self { limit, used: 0, lingering: 0 }
     }
 
     /// Four bytes a pixel with padding, and the tables that name the resource here and in the cost half.
@@ -77,6 +81,20 @@ impl Budget {
         }
         self.used = used;
         Ok(())
+    }
+
+    /// Notes that queued draws keep a released texture alive.
+    pub fn linger(&mut self, size: (u32, u32)) {
+        self.lingering += Self::bytes(size);
+    }
+
+    /// Has the queue drawn, if it keeps too much alive.
+    pub fn reclaim(&mut self, backend: &mut impl Backend) {
+        const MOST: u64 = 32 << 20;
+        if self.lingering > MOST.min((self.limit - self.used) / 2) {
+            backend.finish();
+            self.lingering = 0;
+        }
     }
 
     pub fn release(&mut self, size: (u32, u32)) {

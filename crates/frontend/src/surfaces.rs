@@ -2,7 +2,7 @@
 
 use crate::limits::{Budget, Error, check_size};
 use crate::{Backend, Settings};
-use fillrate_activity::Work;
+use fillrate_activity::{Buffer, Work};
 use fillrate_chip::Chip;
 use fillrate_stream::{Rect, Surface, SurfaceFormat, SurfaceId, Window};
 use rustc_hash::FxHashMap;
@@ -34,6 +34,12 @@ pub struct SurfaceInfo {
     /// The format that the log gave it.
     pub(crate) log_format: SurfaceFormat,
     window: bool,
+    /// The buffers that it takes in video memory.
+    buffers: u32,
+    /// For a window's colour: the name of its front buffer, if that has one.
+    pub(crate) front: Option<SurfaceId>,
+    /// For such a front buffer: the window's colour surface, whose video memory it lies in.
+    back: Option<SurfaceId>,
 }
 
 impl SurfaceInfo {
@@ -59,7 +65,15 @@ impl SurfaceInfo {
         Rect::new(x, y, edge(rect.right(), 0).abs_diff(x), edge(rect.bottom(), 1).abs_diff(y))
     }
 
+    /// Its place in video memory.
+    pub fn buffer(&self) -> Buffer {
+        Buffer { surface: self.back.unwrap_or(self.id).0, front: self.back.is_some() }
+    }
+
     fn announce(&self, backend: &mut impl Backend) {
+        if self.back.is_some() {
+            return;
+        }
         backend.record(Work::Surface(fillrate_activity::Surface {
             id: self.id.0,
             width: self.width,
@@ -67,6 +81,7 @@ impl SurfaceInfo {
             pixel_bytes: self.pixel_bytes(),
             depth: self.format.is_depth(),
             window: self.window,
+            buffers: self.buffers,
         }));
     }
 }
@@ -115,12 +130,45 @@ impl Surfaces {
         let own = if window.color_format == SurfaceFormat::Rgb565 { ColorBits::Sixteen } else { ColorBits::ThirtyTwo };
         self.color_bits = self.forced.unwrap_or(own);
         self.window_size = Some(log_size);
-        let depth = window.depth.map(|id| (id, window.depth_format));
-        for (id, format) in [(window.color, window.color_format)].into_iter().chain(depth) {
-            let surface = self.resized(self.describe(id, log_size, format));
-            self.insert(SurfaceInfo { window: true, ..surface }, budget, to)?;
+        let describe = |id, format| SurfaceInfo { window: true, ..self.resized(self.describe(id, log_size, format)) };
+        let front = window.front.filter(|&front| front != window.color && Some(front) != window.depth);
+        let buffers = window.buffers.max(1).into();
+        let color = SurfaceInfo { front, buffers, ..describe(window.color, window.color_format) };
+        let front = front.map(|id| SurfaceInfo { id, front: None, back: Some(color.id), ..color });
+        let depth = window.depth.map(|id| describe(id, window.depth_format));
+        let surfaces = [Some(color), depth, front].into_iter().flatten();
+        let kept: Vec<_> = surfaces.map(|surface| self.keep(surface, window.keep, to)).collect();
+        // A driver frees all of a window's buffers before it asks for new ones.
+        kept.iter().for_each(|(surface, _)| self.delete(surface.id, budget, to));
+        for (surface, pixels) in kept {
+            self.insert(surface, budget, to)?;
+            if let Some((rect, words)) = pixels {
+                to.restore(surface.id, rect, &words);
+            }
         }
         Ok(())
+    }
+
+    /// What a window's new surface takes over from its old one, whose corner comes to lie at `corner`.
+    fn keep(
+        &self,
+        new: SurfaceInfo,
+        corner: Option<[i32; 2]>,
+        backend: &mut impl Backend,
+    ) -> (SurfaceInfo, Option<(Rect, Vec<u32>)>) {
+        let old = self.get(new.id).filter(|old| old.log_format == new.log_format);
+        let Some((old, [x, y])) = old.zip(corner) else { return (new, None) };
+        let placed = new.rescale(Rect { x, y, ..old.log_rect() });
+        let (rect, words) = (placed.intersection(new.rect()), backend.read(old.id, old.rect()));
+        let nearest = |at: i32, start: i32, to: u32, from: u32| {
+            ((2 * u64::from(at.abs_diff(start)) + 1) * u64::from(from) / (2 * u64::from(to))) as usize
+        };
+        let pixels = (rect.y..rect.bottom()).flat_map(|y| (rect.x..rect.right()).map(move |x| (x, y)));
+        let word = |(x, y)| {
+            let row = nearest(y, placed.y, placed.height, old.height);
+            words[row * old.width as usize + nearest(x, placed.x, placed.width, old.width)]
+        };
+        (SurfaceInfo { format: old.format, ..new }, Some((rect, pixels.map(word).collect())))
     }
 
     pub fn create(&mut self, surface: &Surface, budget: &mut Budget, to: &mut impl Backend) -> Result<(), Error> {
@@ -160,7 +208,11 @@ impl Surfaces {
         if let Some(old) = self.table.remove(&id) {
             budget.release((old.width, old.height));
             backend.delete_surface(id);
-            backend.record(Work::DeleteSurface(id.0));
+            match old.back {
+                Some(back) => self.table.get_mut(&back).into_iter().for_each(|back| back.front = None),
+                None => backend.record(Work::DeleteSurface(id.0)),
+            }
+            old.front.into_iter().for_each(|front| self.delete(front, budget, backend));
         }
     }
 
@@ -184,7 +236,19 @@ impl Surfaces {
             (_, format) => format,
         };
         let (width, height) = log_size;
-        SurfaceInfo { id, width, height, format, scale: [1.0; 2], log_size, log_format, window: false }
+        SurfaceInfo {
+            id,
+            width,
+            height,
+            format,
+            scale: [1.0; 2],
+            log_size,
+            log_format,
+            window: false,
+            buffers: 1,
+            front: None,
+            back: None,
+        }
     }
 
     fn insert(&mut self, surface: SurfaceInfo, budget: &mut Budget, backend: &mut impl Backend) -> Result<(), Error> {

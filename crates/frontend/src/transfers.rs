@@ -1,11 +1,12 @@
 //! Texture definitions, uploads, copies and read-backs.
 
 use crate::limits::{Error, MAX_LEVELS};
-use crate::{Backend, Frontend};
+use crate::textures::TextureDepths;
+use crate::{Backend, Frontend, SurfaceInfo};
 use fillrate_activity::{Place, Transfer, Work};
 use fillrate_stream::WarningKind;
 use fillrate_stream::{
-    CopyRect, Destination, Image, Mipmaps, ReadBack, Rect, Source, SurfaceId, Texture, TextureLevel, Upload,
+    CopyRect, Destination, Image, Mipmaps, ReadBack, Rect, Source, Texture, TextureFormat, TextureLevel, Upload,
 };
 
 const MISSING_END: &str = "uploads or copies were skipped: they name a surface or texture level that is not defined";
@@ -20,10 +21,10 @@ struct Cargo {
 
 impl Frontend {
     pub(crate) fn define_texture(&mut self, texture: &Texture, backend: &mut impl Backend) -> Result<(), Error> {
-        let card = (&self.chip, self.surfaces.color_bits);
-        let Some(work) = self.textures.define(texture, card, &mut self.budget, &mut self.warnings)? else {
-            return Ok(());
-        };
+        let card = (&self.chip, TextureDepths { unsized_formats: self.surfaces.color_bits, forced: self.texture_bits });
+        let work = self.textures.define(texture, card, &mut self.budget, &mut self.warnings)?;
+        self.budget.reclaim(backend);
+        let Some(work) = work else { return Ok(()) };
         backend.record(work);
         if let Some(image) = &texture.image {
             self.upload(&Upload::default().with_to(texture.target()).with_image(image.clone()), backend);
@@ -36,7 +37,12 @@ impl Frontend {
             .with_from(Source::Image(upload.image.clone()))
             .with_rect(Rect::sized(upload.image.width(), upload.image.height()))
             .with_to(Destination::Texture(upload.to));
-        self.copy(&copy.with_x(upload.x).with_y(upload.y), backend);
+        let paletted = self.textures.get(upload.to).is_some_and(|level| level.format == TextureFormat::Palette);
+        let entries = upload.palette_entries.filter(|_| paletted);
+        self.copy(&copy.with_x(upload.x).with_y(upload.y).with_aliased(entries.is_some()), backend);
+        if let Some(entries @ 1..) = entries {
+            backend.record(Work::UploadPalette(4 * u64::from(entries)));
+        }
     }
 
     pub(crate) fn make_mipmaps(&mut self, mipmaps: &Mipmaps, backend: &mut impl Backend) -> Result<(), Error> {
@@ -69,12 +75,12 @@ impl Frontend {
         };
         let rect = surface.rescale(read.rect).intersection(surface.rect());
         if !rect.is_empty() {
-            Self::record_read_back(read.from, rect, backend);
+            Self::record_read_back(&surface, rect, backend);
         }
     }
 
-    pub(crate) fn record_read_back(id: SurfaceId, rect: Rect, backend: &mut impl Backend) {
-        backend.record(transfer(surface_place(id, rect), Place::Host, rect));
+    pub(crate) fn record_read_back(surface: &SurfaceInfo, rect: Rect, backend: &mut impl Backend) {
+        backend.record(transfer(surface_place(surface, rect), Place::Host, rect));
     }
 
     /// Gives `None` if one end does not exist.
@@ -99,7 +105,7 @@ impl Frontend {
                 let rect = surface.rescale(written).intersection(surface.rect());
                 let image = resample(cargo.image, rect, copy.flip);
                 backend.write(id, rect, &image.pixels().iter().map(|&p| u32::from_le_bytes(p)).collect::<Vec<_>>());
-                (surface_place(id, rect), rect)
+                (surface_place(&surface, rect), rect)
             }
             Destination::Texture(level) => {
                 let level = self.textures.get_mut(level)?;
@@ -131,7 +137,7 @@ impl Frontend {
                 let pixels: Vec<_> = backend.read(*id, rect).into_iter().map(u32::to_le_bytes).collect();
                 Cargo {
                     image: Image::new(rect.width, rect.height, pixels)?,
-                    from: surface_place(*id, rect),
+                    from: surface_place(&surface, rect),
                     rendered: true,
                 }
             }
@@ -151,8 +157,8 @@ impl Frontend {
     }
 }
 
-fn surface_place(id: SurfaceId, rect: Rect) -> Place {
-    Place::Surface(id.0, [rect.x as u32, rect.y as u32])
+fn surface_place(surface: &SurfaceInfo, rect: Rect) -> Place {
+    Place::Surface(surface.buffer(), [rect.x as u32, rect.y as u32])
 }
 
 fn transfer(from: Place, to: Place, rect: Rect) -> Work {

@@ -149,6 +149,15 @@ impl Backend for Engine {
         self.halves.raster.read(id, rect)
     }
 
+    fn duplicate(&mut self, from: SurfaceId, to: SurfaceId) {
+        self.finish();
+        self.halves.raster.duplicate(from, to);
+    }
+
+    fn restore(&mut self, id: SurfaceId, rect: Rect, words: &[u32]) {
+        self.halves.raster.restore(id, rect, words);
+    }
+
     fn write(&mut self, id: SurfaceId, rect: Rect, pixels: &[u32]) {
         self.finish();
         self.halves.raster.write(id, rect, pixels, self.call);

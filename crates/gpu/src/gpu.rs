@@ -25,7 +25,7 @@ pub enum Error {
     #[error("one drawing serves only chips that differ in nothing but cost, and at least one; give each its own Gpu")]
     Variants,
     /// The system would not start the threads.
-    #[error("cannot start the drawing threads ({0}); ask for fewer with --threads")]
+    #[error("cannot start the drawing threads ({0}); ask for fewer")]
     Threads(String),
 }
 
@@ -78,7 +78,8 @@ impl Gpu {
         let index = self.frames.current();
         self.frames.advance(command);
         if let Command::Present(present) = command {
-            let named = self.frontend.presented(present);
+            self.engine.call = self.frontend.call();
+            let named = self.frontend.present(present, &mut self.engine);
             let depth = self.frontend.target().and_then(|(_, depth)| depth);
             self.shown = named.map(|color| View::new(color, depth));
             return Ok(Some(self.end_frame(index, Some(self.frontend.call()))));

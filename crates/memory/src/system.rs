@@ -6,7 +6,7 @@ use crate::dram::{Direction, Port};
 use crate::layout::SurfaceLayout;
 use crate::residency::{Residency, Slot};
 use crate::{BlockBytes, Client, Overflow, Traffic, transfer};
-use fillrate_activity::{Access, Block, Footprint, PixelMask, Surface, Texture, Transfer};
+use fillrate_activity::{Access, Block, Buffer, Footprint, PixelMask, Surface, Texture, Transfer};
 use fillrate_chip::Chip;
 
 /// Why the target is read and written, which decides the clients that pay.
@@ -48,7 +48,7 @@ impl Memory {
     pub fn new(chip: &Chip, ledger: bool) -> Self {
         let mut controller = Controller::new(&chip.memory);
         controller.ledger = ledger.then(Vec::new);
-        let nothing = Surface { id: 0, width: 0, height: 0, pixel_bytes: 4, depth: false, window: false };
+        let nothing = Surface { id: 0, width: 0, height: 0, pixel_bytes: 4, depth: false, window: false, buffers: 1 };
         let (unbound, [color, depth]) = (SurfaceLayout::new(&nothing, true, &chip.memory), Purpose::Draw.ports());
         Self {
             controller,
@@ -62,13 +62,18 @@ impl Memory {
     }
 
     /// Places a surface, evicting textures if need be.
-    pub fn define_surface(&mut self, surface: &Surface) -> Option<Overflow> {
-        self.residency.define_surface(surface, &mut self.controller.traffic)
+    pub fn define_surface(&mut self, surface: &Surface) {
+        self.residency.define_surface(surface, &mut self.controller.traffic);
+    }
+
+    /// By how much the surfaces do not fit, if they do not.
+    pub fn overflow(&self) -> Option<Overflow> {
+        self.residency.overflow()
     }
 
     /// Frees a surface.
     pub fn delete_surface(&mut self, id: u32) {
-        self.residency.delete_surface(id);
+        self.residency.delete_surface(id, &mut self.controller.traffic);
     }
 
     /// The surface of this name.
@@ -90,9 +95,9 @@ impl Memory {
     /// Turns the caches to a target. Returns the access without any surface that does not exist.
     pub fn bind_target(&mut self, access: Access, purpose: Purpose) -> Access {
         let [color_ports, depth_ports] = purpose.ports();
-        let mut bind = |cache: &mut BlockCache, id: Option<u32>, ports| {
-            cache.bind(&self.residency.surface(id?)?.layout, ports, &mut self.controller);
-            id
+        let mut bind = |cache: &mut BlockCache, buffer: Option<Buffer>, ports| {
+            cache.bind(&self.residency.layout(buffer?)?, ports, &mut self.controller);
+            buffer
         };
         let color = bind(&mut self.color, access.color, color_ports);
         Access { color, depth: bind(&mut self.depth, access.depth, depth_ports), ..access }
@@ -136,8 +141,8 @@ impl Memory {
         self.stream_geometry(Port(Client::Geometry, Direction::Read), bytes);
     }
 
-    /// Writes vertices from the host to a static buffer.
-    pub fn upload_geometry(&mut self, bytes: u64) {
+    /// Writes static vertices or a palette from the host.
+    pub fn upload_bytes(&mut self, bytes: u64) {
         // More than all memory is a bad log, and would take for ever.
         let bytes = bytes.min(self.residency.size());
         self.controller.traffic.agp_upload += bytes;

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 /// One end of a transfer that lies in video memory, with the corner of its rectangle.
 enum End<'a> {
-    Surface(&'a SurfaceLayout, [u32; 2]),
+    Surface(SurfaceLayout, [u32; 2]),
     Texture { level: &'a LevelLayout, address: u64, line_bytes: u32, corner: [u32; 2] },
 }
 
@@ -34,7 +34,7 @@ impl<'a> End<'a> {
     fn find(place: Place, residency: &'a Residency) -> Option<Self> {
         match place {
             Place::Host => None,
-            Place::Surface(id, corner) => Some(Self::Surface(&residency.surface(id)?.layout, corner)),
+            Place::Surface(buffer, corner) => Some(Self::Surface(residency.layout(buffer)?, corner)),
             Place::Texture(level, corner) => {
                 let texture = &residency.textures[residency.slot(level.texture)?];
                 let level = texture.layout.level(level.face, level.level)?;

@@ -32,9 +32,9 @@ impl Clear {
         let own_depth = clear.depth.zip(depth).map(|(value, depth)| z::quantize(value, depth_format(&depth).max()));
         Self {
             access: Access {
-                color: fill.map(|_| color.id.0),
+                color: fill.map(|_| color.buffer()),
                 reads_color: fill.is_some() && bits != u32::MAX,
-                depth: depth.map(|depth| depth.id.0),
+                depth: depth.map(|depth| depth.buffer()),
                 reads_depth: plan.is_some_and(|(plan, _)| plan.reads()),
             },
             rect: if fill.is_some() || plan.is_some() { rect } else { Rect::default() },

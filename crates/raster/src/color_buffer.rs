@@ -27,11 +27,6 @@ impl ColorBuffer {
     }
 
     pub fn write(&mut self, rect: Rect, pixels: &[u32]) {
-        for (y, row) in (rect.y as u32..).zip(pixels.chunks_exact(rect.width.max(1) as usize)) {
-            for (x, &pixel) in (rect.x as u32..).zip(row) {
-                let (block, lane) = self.grid.locate(x, y);
-                self.blocks[block].0[lane] = storable(pixel, self.format);
-            }
-        }
+        self.grid.store(rect, pixels.iter().map(|&pixel| storable(pixel, self.format)), &mut self.blocks);
     }
 }

@@ -120,9 +120,9 @@ impl Key {
 
     pub fn access(&self) -> Access {
         Access {
-            color: self.output.as_ref().map(|_| self.context.color.id.0),
+            color: self.output.as_ref().map(|_| self.context.color.buffer()),
             reads_color: self.output.as_ref().is_some_and(|output| output.reads),
-            depth: self.depth.and(self.context.depth).map(|depth| depth.id.0),
+            depth: self.depth.and(self.context.depth).map(|depth| depth.buffer()),
             reads_depth: self.depth.is_some_and(|plan| plan.reads()),
         }
     }

@@ -22,7 +22,7 @@ const EVENTS: usize = 8192;
 /// bands and hashing beside that last stretch, this saves 7% of a game's time on two cores.
 const STRETCH_SHARE: u64 = 4;
 const STRETCH_BLOCKS: [u64; 2] = [2 * 1024, 48 * 1024];
-/// A draw with more blocks than this is recorded in parts. Where they end depends on the draw alone.
+/// A draw with more blocks than this is recorded in parts.
 const PART_BLOCKS: u64 = 64 * 1024;
 
 #[derive(Debug)]

@@ -103,6 +103,26 @@ impl Rasterizer {
         self.surfaces.scan(id, rect, take);
     }
 
+    /// Gives a colour surface the pixels of another of its size and format.
+    pub fn duplicate(&mut self, from: SurfaceId, to: SurfaceId) {
+        if self.settings.pictures
+            && let Some(mut copy) = self.surfaces.colors.remove(&to)
+        {
+            if let Some(source) =
+                self.surfaces.colors.get(&from).filter(|source| source.blocks.len() == copy.blocks.len())
+            {
+                copy.blocks.copy_from_slice(&source.blocks);
+            }
+            self.surfaces.colors.insert(to, copy);
+        }
+    }
+
+    /// Puts back a rectangle of a surface that was just made afresh.
+    pub fn restore(&mut self, id: SurfaceId, rect: Rect, words: &[u32]) {
+        self.surfaces.colors.entry(id).and_modify(|buffer| buffer.write(rect, words));
+        self.surfaces.depths.entry(id).and_modify(|buffer| buffer.restore(rect, words));
+    }
+
     /// Replaces a rectangle inside a colour surface.
     pub fn write(&mut self, id: SurfaceId, rect: Rect, pixels: &[u32], call: Option<u64>) {
         self.surfaces.colors.entry(id).and_modify(|buffer| buffer.write(rect, pixels));
@@ -120,7 +140,10 @@ impl Rasterizer {
 
     /// Queues work that makes no pixels, so that it keeps its place in the record.
     pub fn record(&mut self, work: Work, call: Option<u64>) {
-        let takes_time = matches!(work, Work::Clear(_) | Work::Draw(_) | Work::Transfer(_) | Work::UploadGeometry(_));
+        let takes_time = matches!(
+            work,
+            Work::Clear(_) | Work::Draw(_) | Work::Transfer(_) | Work::UploadGeometry(_) | Work::UploadPalette(_)
+        );
         self.draws_in_frame += usize::from(takes_time);
         self.queue.push_event(Event { call, work });
     }

@@ -148,6 +148,8 @@ fn describe(draw: &Draw, context: &Context) -> activity::Vertices {
         bytes: 4 * (v.position.components() + floats + packed).min(64) as u32,
         pretransformed: draw.space == Space::Window,
         resident: draw.resident,
+        software_transform: draw.software_transform,
+        locked: draw.locked_vertices,
         lights: lighting.map_or(0, |lighting| lighting.lights.len() as u32),
     }
 }

@@ -2,47 +2,49 @@
 
 use crate::ColorBits;
 use fillrate_chip::Chip;
+use fillrate_stream::TextureFormat as Format;
 use fillrate_stream::WarningKind;
 use fillrate_stream::Warnings;
-use fillrate_stream::{Image, TextureFormat as Format};
+
+/// What decides the depth of a texture that has colour.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TextureDepths {
+    /// That of the colour buffer, which formats without a size follow.
+    pub unsized_formats: ColorBits,
+    /// The run's, which overrides every size.
+    pub forced: Option<ColorBits>,
+}
 
 /// The format in which the chip stores a texture.
-pub(super) fn stored(
-    asked: Format,
-    image: Option<&Image>,
-    chip: &Chip,
-    bits: ColorBits,
-    warn: &mut Warnings,
-) -> Format {
-    let opaque = || image.is_some_and(|image| image.pixels().iter().all(|texel| texel[3] == 255));
-    match (asked, bits) {
-        (Format::Rgba, ColorBits::Sixteen) => Format::Rgba4444,
-        (Format::Rgb, ColorBits::Sixteen) => Format::Rgb565,
-        (Format::Dxt1 | Format::Dxt5, _) if !chip.texture.s3tc => {
-            warn.add(
-                WarningKind::Fallback,
-                "the chip has no S3TC, so compressed texture levels were expanded to 16 bits",
-            );
+pub(super) fn stored(asked: Format, chip: &Chip, depths: TextureDepths, warnings: &mut Warnings) -> Format {
+    use {ColorBits::*, Format::*};
+    match (asked, depths.forced) {
+        (Dxt1 | Dxt1Rgb | Dxt5, _) if !chip.texture.s3tc => {
+            let message = "the chip has no S3TC, so compressed texture levels were expanded to 16 bits";
+            warnings.add(WarningKind::Fallback, message);
             match asked {
-                Format::Dxt1 if opaque() => Format::Rgb565,
-                Format::Dxt1 => Format::Rgba5551,
-                _ => Format::Rgba4444,
+                Dxt1Rgb => Rgb565,
+                Dxt1 => Rgba5551,
+                _ => Rgba4444,
             }
         }
-        (Format::Palette, _) if !chip.texture.palette => {
-            warn.add(
-                WarningKind::Fallback,
-                "the chip has no palettes, so palette texture levels were expanded to the colour buffer's depth",
-            );
-            stored(Format::Rgba, image, chip, bits, warn)
+        (Palette, _) if !chip.texture.palette => {
+            warnings.add(WarningKind::Fallback, "the chip has no palettes, so palette texture levels were expanded");
+            stored(Rgba, chip, depths, warnings)
         }
+        (Rgba, None) if depths.unsized_formats == Sixteen => Rgba4444,
+        (Rgb, None) if depths.unsized_formats == Sixteen => Rgb565,
+        (Rgba | Rgba8888, Some(Sixteen)) => Rgba4444,
+        (Rgb | Rgb888, Some(Sixteen)) => Rgb565,
+        (Rgba4444 | Rgba5551, Some(ThirtyTwo)) => Rgba8888,
+        (Rgb565 | Rgb555, Some(ThirtyTwo)) => Rgb888,
         _ => asked,
     }
 }
 
 pub(super) fn texel_bits(format: Format) -> u32 {
     match format {
-        Format::Dxt1 => 4,
+        Format::Dxt1 | Format::Dxt1Rgb => 4,
         Format::Rgb332 | Format::Luminance | Format::Alpha | Format::Intensity | Format::Palette | Format::Dxt5 => 8,
         Format::Rgb565
         | Format::Rgb555
@@ -62,7 +64,7 @@ pub(super) fn convert(format: Format, from: &[[u8; 4]], to: &mut [u32]) {
         }
     }
     match format {
-        Format::Rgb | Format::Rgb888 => {
+        Format::Rgb | Format::Rgb888 | Format::Dxt1Rgb => {
             to.iter_mut().zip(from).for_each(|(to, &from)| *to = u32::from_le_bytes(from) | 0xff00_0000);
         }
         Format::Rgb565 => each(from, to, |[r, g, b, _]| [narrow::<5>(r), narrow::<6>(g), narrow::<5>(b), 255]),

@@ -3,10 +3,11 @@
 mod format;
 mod texels;
 
+pub(crate) use format::TextureDepths;
 pub use texels::Texels;
 
+use crate::Backend;
 use crate::limits::{Budget, Error, MAX_LEVELS, check_count, check_size};
-use crate::{Backend, ColorBits};
 use fillrate_activity::{self as activity, Place, Work};
 use fillrate_chip::Chip;
 use fillrate_stream::WarningKind;
@@ -34,6 +35,13 @@ impl Level {
     /// Stored texels across and down.
     fn size(&self) -> (u32, u32) {
         (self.texels.width(), self.texels.height())
+    }
+
+    fn release(self, budget: &mut Budget) {
+        budget.release(self.size());
+        if Arc::strong_count(&self.texels) > 1 {
+            budget.linger(self.size());
+        }
     }
 
     /// The stored texels that a rectangle of the log's touches.
@@ -132,7 +140,7 @@ impl Textures {
     pub fn define(
         &mut self,
         texture: &Texture,
-        (chip, bits): (&Chip, ColorBits),
+        (chip, depths): (&Chip, TextureDepths),
         budget: &mut Budget,
         warnings: &mut Warnings,
     ) -> Result<Option<Work>, Error> {
@@ -155,7 +163,7 @@ impl Textures {
         }
         let stored = ((width >> halvings).max(1), (height >> halvings).max(1));
         budget.take(stored)?;
-        let format = format::stored(texture.format, texture.image.as_ref(), chip, bits, warnings);
+        let format = format::stored(texture.format, chip, depths, warnings);
         let texels = Arc::new(Texels::new(stored.0, stored.1));
         self.insert(Level { name, texels, format, log_rect: Rect::sized(width, height), halvings, rendered: false });
         Ok(Some(Work::Texture(activity::Texture {
@@ -168,7 +176,7 @@ impl Textures {
 
     pub fn delete(&mut self, texture: TextureId, budget: &mut Budget) {
         for level in self.levels.remove(&texture).into_iter().flatten().flatten() {
-            budget.release(level.size());
+            level.release(budget);
         }
     }
 
@@ -181,7 +189,7 @@ impl Textures {
 
     fn remove(&mut self, name: TextureLevel, budget: &mut Budget) {
         if let Some(old) = self.entry(name).and_then(Option::take) {
-            budget.release(old.size());
+            old.release(budget);
             // The budget counts levels, so a texture without any must take no memory.
             if self.levels[&name.texture].iter().all(Option::is_none) {
                 self.levels.remove(&name.texture);

@@ -2,7 +2,7 @@
 
 use super::geometry::Load;
 use super::timeline::{Packet, Timeline};
-use super::{DrawCost, DrawKind, FrameCost, Stats};
+use super::{DrawCost, DrawKind, FrameCost, LimitedBy, Stats};
 use fillrate_chip::{Chip, DisplayMode};
 use fillrate_memory::{Client, Memory, Traffic};
 
@@ -59,7 +59,7 @@ impl Accounts {
     }
 
     /// Counts what has run up since the last command for that command.
-    pub(super) fn extend_last(&mut self, memory: &mut Memory) {
+    fn extend_last(&mut self, memory: &mut Memory) {
         self.timelines().for_each(Timeline::meter);
         self.book(memory, |frame, stats| {
             if let Some(last) = frame.draws.last_mut() {
@@ -74,6 +74,11 @@ impl Accounts {
         let finish = |(timeline, frame): &mut (Timeline, FrameCost)| {
             // A sum of seconds would depend on how the frame was cut up.
             frame.stats.seconds = timeline.seconds(frame.stats.cycles);
+            if timeline.is_host_bound() {
+                for stats in frame.draws.iter_mut().map(|draw| &mut draw.stats).chain([&mut frame.stats]) {
+                    stats.limited_by = LimitedBy { host: stats.cycles, ..LimitedBy::default() };
+                }
+            }
             timeline.next_frame();
             std::mem::take(frame)
         };

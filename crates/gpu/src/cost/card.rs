@@ -3,16 +3,19 @@
 use super::accounts::Accounts;
 use super::geometry::Geometry;
 use super::heat::Heat;
-use super::pass::{PACKET_SIZE, Pass};
+use super::pass::{HeldBlocks, PACKET_SIZE, Pass};
 use super::pipes::Pipes;
 use super::timeline::{Packet, Timeline};
 use super::{DrawKind, FrameCost};
 use fearless_simd::{Level, dispatch};
 use fillrate_activity::{Access, Batch, Clear, Draw, HierZ, Place, Runs, StandDown, Storage, Transfer, Work};
 use fillrate_chip::{Chip, DisplayMode};
-use fillrate_memory::{Memory, Purpose};
+use fillrate_memory::{Memory, Overflow, Purpose};
 use fillrate_stream::{Warning, WarningKind, Warnings};
 use std::ops::Range;
+
+const TOO_LARGE_TO_HOLD: &str =
+    "draws that need several passes cover more blocks than can be held, so their passes were charged part by part";
 
 /// The units of one or more chips that differ only in their speeds.
 #[derive(Debug)]
@@ -22,6 +25,10 @@ pub(super) struct Card {
     textures_per_pass: usize,
     /// The passes of the latest draw.
     passes: Vec<Pass>,
+    /// That draw's blocks, while it comes in parts and has further passes to make over them.
+    held: HeldBlocks,
+    /// The surfaces did not fit at some clear or draw of this frame.
+    overflowed: bool,
     memory: Memory,
     accounts: Accounts,
     heat: Option<Heat>,
@@ -37,6 +44,8 @@ impl Card {
             pipes: Pipes::new(chip),
             textures_per_pass: chip.texture.per_pass as usize,
             passes: Vec::new(),
+            held: HeldBlocks::default(),
+            overflowed: false,
             memory: Memory::new(chip, heat_maps),
             accounts: Accounts::new(chips, per_draw),
             heat: heat_maps.then(Heat::default),
@@ -58,6 +67,8 @@ impl Card {
 
     /// Gives the frame's cost for each chip.
     pub(super) fn end_frame(&mut self, present: Option<Option<u64>>) -> Vec<FrameCost> {
+        self.check_room();
+        self.overflowed = false;
         self.drain(0.0);
         if let Some(call) = present {
             self.accounts.timelines().for_each(Timeline::present);
@@ -78,20 +89,11 @@ impl Card {
         self.warnings.list()
     }
 
-    /// Returns the kind of a new command that takes time.
+    /// Returns the kind of the command that this work completes, if that takes time.
     fn perform(&mut self, work: &Work, runs: &mut Runs<'_>) -> Option<DrawKind> {
         match work {
             Work::Surface(surface) => {
-                if let Some(overflow) = self.memory.define_surface(surface) {
-                    const MIB: f64 = (1 << 20) as f64;
-                    let message = format!(
-                        "colour and depth buffers of {:.1} MiB find no room in {} MiB of video memory (`memory.size_mb`): the \
-                         card could not run this, and is costed as if it could",
-                        overflow.needed as f64 / MIB,
-                        overflow.size as f64 / MIB
-                    );
-                    self.warnings.add(WarningKind::DoesNotFit, &message);
-                }
+                self.memory.define_surface(surface);
                 if let Some(heat) = &mut self.heat {
                     heat.note_surface(surface.width, surface.height);
                 }
@@ -102,19 +104,17 @@ impl Card {
             Work::DeleteSurface(id) => self.memory.delete_surface(*id),
             Work::Texture(level) => self.memory.define_texture(level),
             Work::DeleteTexture(id) => self.memory.delete_texture(*id),
-            Work::Continue(primitives) => {
-                self.run_passes(primitives, runs);
-                self.accounts.extend_last(&mut self.memory);
-            }
+            Work::Continue(primitives) => return self.run_passes(primitives, runs),
+            Work::UploadPalette(bytes) => return Some(self.upload_bytes(*bytes)),
             Work::UploadGeometry(bytes) => return Some(self.upload_geometry(*bytes)),
             Work::Transfer(transfer) => return Some(self.transfer(transfer)),
             Work::Clear(clear) => return Some(self.clear(clear, runs)),
-            Work::Draw(draw) => return Some(self.draw(draw, runs)),
+            Work::Draw(draw) => return self.draw(draw, runs),
         }
         None
     }
 
-    fn draw(&mut self, draw: &Draw, runs: &mut Runs<'_>) -> DrawKind {
+    fn draw(&mut self, draw: &Draw, runs: &mut Runs<'_>) -> Option<DrawKind> {
         let access = self.bind(draw.access, Purpose::Draw);
         if let (Some(heat), None, None) = (&mut self.heat, access.color, access.depth) {
             heat.cover_any();
@@ -131,25 +131,42 @@ impl Card {
         self.passes.clear();
         for first in (0..textures.max(1)).step_by(per_pass) {
             let units = first..textures.min(first + per_pass);
-            let load = self.geometry.load(draw, units.len(), &mut self.accounts.stats);
+            let load = self.geometry.load(draw, &units, &mut self.accounts.stats);
             let pipes = self.pipes.configure(units.len(), textures);
-            self.passes.push(Pass { access, hier_z: draw.hier_z, units, pipes, load, primitives, sent: 0 });
+            self.passes.push(Pass::new(access, draw.hier_z, units, pipes, load, primitives));
         }
         self.count_draw(draw, self.passes.len());
-        self.run_passes(&draw.primitives, runs);
-        DrawKind::Draw
+        self.run_passes(&draw.primitives, runs)
     }
 
-    fn run_passes(&mut self, primitives: &Range<u32>, runs: &mut Runs<'_>) {
-        let Self { passes, memory, accounts, heat, .. } = self;
-        let (mut heat, count) = (heat.as_mut(), passes.len());
-        for (index, pass) in passes.iter_mut().enumerate() {
-            let mut again = (index + 1 < count).then(|| runs.clone());
-            let runs = again.as_mut().unwrap_or(runs);
-            // There are no vectors here. The dispatch brings the instructions that count, find and shift bits to all
-            // that is inlined below it, which saves about 5% of the cost half's time on a game.
-            dispatch!(self.level, _ => pass.run(primitives, runs, memory, accounts, heat.take()));
+    /// Takes a draw, or the next part of one. Each pass goes over the whole draw before the next one starts.
+    fn run_passes(&mut self, primitives: &Range<u32>, runs: &mut Runs<'_>) -> Option<DrawKind> {
+        let mut again = (self.passes.len() > 1).then(|| runs.clone());
+        self.run_pass(0, primitives, runs);
+        let done = self.passes[0].is_done();
+        if let Some(again) = &mut again {
+            if done && self.held.is_empty() {
+                (1..self.passes.len()).for_each(|pass| self.run_pass(pass, primitives, &mut again.clone()));
+            } else {
+                self.held.append(primitives, again);
+                if !done && self.held.is_full() {
+                    self.warnings.add(WarningKind::Approximate, TOO_LARGE_TO_HOLD);
+                }
+                if done || self.held.is_full() {
+                    let held = std::mem::take(&mut self.held);
+                    (1..self.passes.len()).for_each(|pass| self.run_pass(pass, &held.primitives(), &mut held.runs()));
+                }
+            }
         }
+        done.then_some(DrawKind::Draw)
+    }
+
+    fn run_pass(&mut self, index: usize, primitives: &Range<u32>, runs: &mut Runs<'_>) {
+        let Self { passes, memory, accounts, heat, .. } = self;
+        let heat = heat.as_mut().filter(|_| index == 0);
+        // There are no vectors here. The dispatch brings the instructions that count, find and shift bits to all
+        // that is inlined below it, which saves about 5% of the cost half's time on a game.
+        dispatch!(self.level, _ => passes[index].run(primitives, runs, memory, accounts, heat));
     }
 
     fn count_draw(&mut self, draw: &Draw, passes: usize) {
@@ -220,11 +237,27 @@ impl Card {
     }
 
     fn upload_geometry(&mut self, bytes: u64) -> DrawKind {
-        if self.geometry.keeps_vertices() {
-            self.memory.upload_geometry(bytes);
-            self.drain(0.0);
-        }
+        if self.geometry.keeps_vertices() { self.upload_bytes(bytes) } else { DrawKind::Upload }
+    }
+
+    fn upload_bytes(&mut self, bytes: u64) -> DrawKind {
+        self.memory.upload_bytes(bytes);
+        self.drain(0.0);
         DrawKind::Upload
+    }
+
+    /// Warns, once a frame, if the surfaces do not fit.
+    fn check_room(&mut self) {
+        const MIB: f64 = (1 << 20) as f64;
+        let Some(Overflow { needed, size }) = self.memory.overflow().filter(|_| !self.overflowed) else { return };
+        let message = format!(
+            "colour and depth buffers of {:.1} MiB find no room in {} MiB of video memory (`memory.size_mb`): the card \
+             could not run this, and is costed as if it could",
+            needed as f64 / MIB,
+            size as f64 / MIB,
+        );
+        self.warnings.add(WarningKind::DoesNotFit, &message);
+        self.overflowed = true;
     }
 
     /// Empties the caches and the queues, behind this much work in the pipes.
@@ -234,7 +267,8 @@ impl Card {
     }
 
     fn bind(&mut self, access: Access, purpose: Purpose) -> Access {
-        [access.color, access.depth].into_iter().flatten().for_each(|id| self.turn_to(id));
+        self.check_room();
+        [access.color, access.depth].into_iter().flatten().for_each(|buffer| self.turn_to(buffer.surface));
         self.memory.bind_target(access, purpose)
     }
 

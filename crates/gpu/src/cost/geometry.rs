@@ -4,6 +4,7 @@ use super::Stats;
 use fillrate_activity::Draw;
 use fillrate_chip::Chip;
 use fillrate_memory::{VertexCache, VertexReuse};
+use std::ops::Range;
 
 /// A vertex as a chip without transform takes it: position, 1/w and two colours.
 const SCREEN_VERTEX_BYTES: u64 = 24;
@@ -39,8 +40,8 @@ impl Geometry {
         self.hardware_transform
     }
 
-    /// Measures a pass with this many textures, and counts it.
-    pub(super) fn load(&mut self, draw: &Draw, textures: usize, stats: &mut Stats) -> Load {
+    /// Measures a pass with these of the draw's textures, and counts it.
+    pub(super) fn load(&mut self, draw: &Draw, units: &Range<usize>, stats: &mut Stats) -> Load {
         let vertices = &draw.vertices;
         let count = u64::from(vertices.count);
         let (taken, reuse, index_bytes) = match &vertices.indices {
@@ -54,13 +55,14 @@ impl Geometry {
         let mut load = Load { lights: vertices.lights, triangles: draw.triangles.into(), ..Load::default() };
         let untransformed = u64::from(!vertices.pretransformed);
         // The chip fetches a vertex again whenever its cache has lost it. The host transforms each only once.
-        if self.hardware_transform {
+        if self.hardware_transform && !vertices.software_transform {
             load.chip_vertices = untransformed * reuse.misses;
             let source = if vertices.resident { &mut load.resident_bytes } else { &mut load.agp_bytes };
             *source = reuse.misses * u64::from(vertices.bytes);
         } else {
-            load.host_vertices = untransformed * reuse.distinct;
-            load.agp_bytes = reuse.misses * (SCREEN_VERTEX_BYTES + TEXCOORD_BYTES * textures.max(1) as u64);
+            let new_in_lock = |new: u32| if units.start == 0 { new.into() } else { 0 };
+            load.host_vertices = untransformed * vertices.locked.map_or(reuse.distinct, new_in_lock);
+            load.agp_bytes = reuse.misses * (SCREEN_VERTEX_BYTES + TEXCOORD_BYTES * units.len().max(1) as u64);
         }
         load.agp_bytes += index_bytes;
 

@@ -5,7 +5,7 @@ use super::geometry::Load;
 use super::pipes::{Configuration, Tally};
 use super::timeline::Packet;
 use super::{Stats, heat::Heat};
-use fillrate_activity::{Access, Block, Footprint, HierZ, Runs};
+use fillrate_activity::{Access, Band, Block, Footprint, HierZ, Runs};
 use fillrate_memory::Memory;
 use std::ops::Range;
 
@@ -14,20 +14,39 @@ pub(super) const PACKET_SIZE: u64 = 16;
 
 #[derive(Debug)]
 pub(super) struct Pass {
-    pub(super) access: Access,
-    pub(super) hier_z: HierZ,
+    access: Access,
+    hier_z: HierZ,
     /// The draw's textures that this pass applies. A pass that does not start at 0 is an extra one, which blends onto
     /// the pixels of the first.
-    pub(super) units: Range<usize>,
-    pub(super) pipes: Configuration,
-    pub(super) load: Load,
+    units: Range<usize>,
+    pipes: Configuration,
+    load: Load,
     /// The draw's primitives that may cover a pixel. The load is spread evenly over them.
-    pub(super) primitives: u64,
+    primitives: u64,
+    /// Those that it has been given so far.
+    taken: u64,
     /// Those whose part of the load has been sent.
-    pub(super) sent: u64,
+    sent: u64,
+    /// The blocks of the packet that is being filled.
+    tally: Tally,
 }
 
 impl Pass {
+    pub(super) fn new(
+        access: Access,
+        hier_z: HierZ,
+        units: Range<usize>,
+        pipes: Configuration,
+        load: Load,
+        primitives: u64,
+    ) -> Self {
+        Self { access, hier_z, units, pipes, load, primitives, taken: 0, sent: 0, tally: Tally::default() }
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.taken == self.primitives
+    }
+
     /// Takes the next of the draw's primitives, by their numbers in the batch.
     #[inline(always)]
     pub(super) fn run(
@@ -39,7 +58,7 @@ impl Pass {
         mut heat: Option<&mut Heat>,
     ) {
         accounts.begin(&self.load);
-        let (mut tally, earlier) = (Tally::default(), self.sent);
+        let (mut tally, earlier) = (self.tally, self.taken);
         let place = |number: u32| earlier + u64::from(number - numbers.start);
         while let Some(run) = runs.next_in(numbers) {
             let primitive = place(run.primitive);
@@ -61,8 +80,11 @@ impl Pass {
                 }
             }
         }
-        // A draw whose triangles were all culled still has its load, as if it had one primitive.
-        self.send(&mut tally, place(numbers.end) + u64::from(self.primitives == 0), memory, accounts);
+        (self.tally, self.taken) = (tally, place(numbers.end));
+        if self.is_done() {
+            // A draw whose triangles were all culled still has its load, as if it had one primitive.
+            self.send(&mut tally, self.primitives.max(1), memory, accounts);
+        }
     }
 
     fn is_extra(&self) -> bool {
@@ -102,6 +124,43 @@ impl Pass {
             count_fragments(tally, self.hier_z, &mut accounts.stats);
         }
         (*tally, self.sent) = (Tally::default(), until);
+    }
+}
+
+/// The record of a draw that comes in parts, joined together for its extra passes.
+#[derive(Debug, Default)]
+pub(super) struct HeldBlocks {
+    band: Band,
+    primitives: u32,
+}
+
+impl HeldBlocks {
+    /// A quarter of a billion fragments, in about 300 MB.
+    const MOST_BLOCKS: usize = 1 << 22;
+
+    pub(super) fn append(&mut self, primitives: &Range<u32>, runs: &mut Runs<'_>) {
+        while let Some(run) = runs.next_in(primitives) {
+            let primitive = self.primitives + (run.primitive - primitives.start);
+            self.band.blocks.extend(run.blocks.iter().map(|&block| Block { primitive, ..block }));
+            self.band.footprints.extend_from_slice(run.footprints);
+        }
+        self.primitives += primitives.len() as u32;
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.primitives == 0
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.band.blocks.len().max(self.band.footprints.len() / 4) > Self::MOST_BLOCKS
+    }
+
+    pub(super) fn primitives(&self) -> Range<u32> {
+        0..self.primitives
+    }
+
+    pub(super) fn runs(&self) -> Runs<'_> {
+        Runs::new(std::slice::from_ref(&self.band))
     }
 }
 

@@ -62,6 +62,8 @@ struct Progress {
     /// Core clocks for which memory had no work, since `metered_until`.
     idle: f64,
     metered_until: f64,
+    /// The host needed longer for the frame than the card did.
+    host_bound: bool,
     meters: Meters<f64>,
     /// The whole numbers that were handed out so far.
     reported: Meters<u64>,
@@ -142,9 +144,12 @@ impl Timeline {
 
     /// Waits for the flip, and for the program if that is slower than the chip.
     pub(super) fn present(&mut self) {
-        let Progress { done, idle, meters, .. } = &mut self.progress;
+        let Progress { done, idle, meters, host_bound, .. } = &mut self.progress;
         let Chip { core_mhz, host, .. } = &self.chip;
-        let end = (done[MEMORY] + host.present_us * core_mhz).max(done[HOST] + host.frame_ms * 1e3 * core_mhz);
+        let (flipped, host_done) =
+            (done[MEMORY] + host.present_us * core_mhz, done[HOST] + host.frame_ms * 1e3 * core_mhz);
+        let end = flipped.max(host_done);
+        *host_bound = host_done > flipped;
         meters.limited_by[HOST] += end - done[MEMORY];
         *idle += end - done[MEMORY];
         *done = [end; UNITS];
@@ -181,6 +186,11 @@ impl Timeline {
 
     pub(super) fn seconds(&self, cycles: u64) -> f64 {
         cycles as f64 / (self.chip.core_mhz * 1e6)
+    }
+
+    /// Whether the host set the pace of the frame that was presented, so that no faster unit would have shortened it.
+    pub(super) fn is_host_bound(&self) -> bool {
+        self.progress.host_bound
     }
 
     pub(super) fn next_frame(&mut self) {

@@ -102,7 +102,7 @@ mod tests {
 
     fn layout(width: u32, height: u32, pixel_bytes: u32, tiled: bool) -> (SurfaceLayout, Controller) {
         let memory = Chip::preset("radeon-ddr").unwrap().memory;
-        let surface = Surface { id: 0, width, height, pixel_bytes, depth: false, window: false };
+        let surface = Surface { id: 0, width, height, pixel_bytes, depth: false, window: false, buffers: 1 };
         (SurfaceLayout::new(&surface, tiled, &memory), Controller::new(&memory))
     }
 

@@ -10,16 +10,18 @@ use crate::controller::Controller;
 use crate::dram::{Direction, Port};
 use crate::layout::{SurfaceLayout, TextureLayout};
 use crate::{Client, Traffic};
-use fillrate_activity::{Surface, Texture};
+use fillrate_activity::{Buffer, Surface, Texture};
 use fillrate_chip::Chip;
 use heap::Heap;
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The surfaces need more than there is. They are costed as if they fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overflow {
-    /// The bytes of all surfaces, with each window's front buffer.
+    /// The bytes of all surfaces, with all their buffers.
     pub needed: u64,
     /// The bytes of video memory.
     pub size: u64,
@@ -28,7 +30,8 @@ pub struct Overflow {
 #[derive(Debug)]
 pub(crate) struct StoredSurface {
     pub(crate) surface: Surface,
-    pub(crate) layout: SurfaceLayout,
+    /// That of its first buffer. The others follow.
+    layout: SurfaceLayout,
     room: Range<u64>,
 }
 
@@ -53,13 +56,16 @@ pub(crate) struct Residency {
     line_bytes: u32,
     heap: Heap,
     surfaces: FxHashMap<u32, StoredSurface>,
+    /// The room that all surfaces take, or would take.
     surface_bytes: u64,
+    /// How many of them found none, and were given addresses past the end of memory.
+    outside: usize,
     pub(crate) textures: Vec<StoredTexture>,
     slots: FxHashMap<u32, Slot>,
     vacant: Vec<Slot>,
     frame: u64,
-    /// The resident textures, the longest unused last. Made when a frame first runs short.
-    victims: Option<Vec<Slot>>,
+    /// The resident textures, by the frame that last drew with them.
+    resident: BTreeSet<(Option<u64>, Reverse<Slot>)>,
 }
 
 impl Residency {
@@ -71,11 +77,12 @@ impl Residency {
             heap: Heap::new(u64::from(chip.memory.size_mb) << 20),
             surfaces: FxHashMap::default(),
             surface_bytes: 0,
+            outside: 0,
             textures: Vec::new(),
             slots: FxHashMap::default(),
             vacant: Vec::new(),
             frame: 0,
-            victims: None,
+            resident: BTreeSet::new(),
         }
     }
 
@@ -96,33 +103,68 @@ impl Residency {
         self.slots.get(&texture).copied()
     }
 
-    pub(crate) fn define_surface(&mut self, surface: &Surface, traffic: &mut Traffic) -> Option<Overflow> {
-        self.delete_surface(surface.id);
+    /// Where one of a surface's buffers lies. A single-buffered window's front is its back.
+    pub(crate) fn layout(&self, buffer: Buffer) -> Option<SurfaceLayout> {
+        let StoredSurface { surface, mut layout, .. } = *self.surfaces.get(&buffer.surface)?;
+        layout.address += if buffer.front && surface.buffers > 1 { layout.bytes } else { 0 };
+        Some(layout)
+    }
+
+    /// By how much the surfaces do not fit, if they do not.
+    pub(crate) fn overflow(&self) -> Option<Overflow> {
+        (self.outside > 0).then(|| Overflow { needed: self.surface_bytes, size: self.size() })
+    }
+
+    pub(crate) fn define_surface(&mut self, surface: &Surface, traffic: &mut Traffic) {
+        self.delete_surface(surface.id, traffic);
+        self.place(surface, traffic);
+        self.repack(traffic);
+    }
+
+    pub(crate) fn delete_surface(&mut self, id: u32, traffic: &mut Traffic) {
+        self.unplace(id);
+        self.repack(traffic);
+    }
+
+    fn place(&mut self, surface: &Surface, traffic: &mut Traffic) {
         let tiled = self.memory.tiled || surface.depth && self.depth_in_blocks;
         let mut layout = SurfaceLayout::new(surface, tiled, &self.memory);
         // Colour starts in the first bank and depth half-way round, so that the two seldom fight over a bank.
         let (banks, page_bytes) = (u64::from(self.memory.banks), u64::from(self.memory.page_bytes));
         let skew = if surface.depth { banks / 2 * page_bytes } else { 0 };
-        let buffers = if surface.window && !surface.depth { 2 } else { 1 };
-        let (bytes, alignment) = (skew + buffers * layout.bytes.max(1), banks * page_bytes);
+        let alignment = banks * page_bytes;
+        let bytes = (skew + u64::from(surface.buffers) * layout.bytes.max(1)).next_multiple_of(alignment);
 
-        self.victims = None;
         let found = self.make_room(bytes, alignment, None, traffic);
         let start = found.unwrap_or((self.size() + self.surface_bytes).next_multiple_of(alignment));
         layout.address = start + skew;
         self.surface_bytes += bytes;
+        self.outside += usize::from(found.is_none());
         self.surfaces.insert(surface.id, StoredSurface { surface: *surface, layout, room: start..start + bytes });
         tracing::debug!(surface.id, layout.address, bytes, fits = found.is_some(), "placed a surface");
-        found.is_none().then(|| Overflow { needed: self.surface_bytes, size: self.size() })
     }
 
-    pub(crate) fn delete_surface(&mut self, id: u32) {
-        if let Some(StoredSurface { room, .. }) = self.surfaces.remove(&id) {
-            self.surface_bytes -= room.end - room.start;
-            if room.end <= self.size() {
-                self.heap.free(room);
-            }
+    fn unplace(&mut self, id: u32) -> Option<Surface> {
+        let StoredSurface { surface, room, .. } = self.surfaces.remove(&id)?;
+        self.surface_bytes -= room.end - room.start;
+        if room.end <= self.size() {
+            self.heap.free(room);
+        } else {
+            self.outside -= 1;
         }
+        Some(surface)
+    }
+
+    /// Places all surfaces afresh, if only the holes between them keep one out of video memory.
+    fn repack(&mut self, traffic: &mut Traffic) {
+        if self.outside == 0 || self.surface_bytes > self.size() {
+            return;
+        }
+        while self.evict(None, traffic) {}
+        let mut ids: Vec<_> = self.surfaces.keys().copied().collect();
+        ids.sort_unstable();
+        let surfaces: Vec<_> = ids.into_iter().filter_map(|id| self.unplace(id)).collect();
+        surfaces.iter().for_each(|surface| self.place(surface, traffic));
     }
 
     /// A new texture goes to video memory if there is room without evicting another.
@@ -138,7 +180,8 @@ impl Residency {
         texture.layout.define(level, self.line_bytes);
         texture.stamps.resize(texture.layout.lines() as usize, Stamp::default());
         if belongs_here {
-            self.textures[slot].address = self.heap.allocate(self.texture_bytes(slot), self.line_bytes.into());
+            let address = self.heap.allocate(self.texture_bytes(slot), self.line_bytes.into());
+            self.admit(slot, address);
         }
     }
 
@@ -152,8 +195,11 @@ impl Residency {
 
     /// Readies a texture for a draw, uploading it if room can be made. Returns whether it is in video memory.
     pub(crate) fn draw_with(&mut self, slot: Slot, controller: &mut Controller) -> bool {
-        let first_in_frame = self.textures[slot].last_drawn.replace(self.frame) != Some(self.frame);
-        if first_in_frame && self.textures[slot].address.is_none() {
+        let (texture, now) = (&mut self.textures[slot], Some(self.frame));
+        let last_drawn = std::mem::replace(&mut texture.last_drawn, now);
+        if last_drawn != now && self.resident.remove(&(last_drawn, Reverse(slot))) {
+            self.resident.insert((now, Reverse(slot)));
+        } else if last_drawn != now {
             let (bytes, in_use_since) = (self.texture_bytes(slot), Some(self.frame.saturating_sub(1)));
             let address = self.make_room(bytes, self.line_bytes.into(), in_use_since, &mut controller.traffic);
             if let Some(address) = address {
@@ -161,22 +207,28 @@ impl Residency {
                 controller.traffic.agp_upload += bytes;
             }
             tracing::trace!(slot, bytes, address, "a draw needs a texture from the host");
-            self.textures[slot].address = address;
+            self.admit(slot, address);
         }
         self.textures[slot].address.is_some()
     }
 
     pub(crate) fn next_frame(&mut self) {
         self.frame += 1;
-        self.victims = None;
     }
 
     fn texture_bytes(&self, slot: Slot) -> u64 {
         u64::from(self.textures[slot].layout.lines()) * u64::from(self.line_bytes)
     }
 
+    /// Puts a texture into video memory, if it was given an address.
+    fn admit(&mut self, slot: Slot, address: Option<u64>) {
+        self.textures[slot].address = address;
+        self.resident.extend(address.map(|_| (self.textures[slot].last_drawn, Reverse(slot))));
+    }
+
     /// Takes a texture out of video memory. Returns whether it was there.
     fn release(&mut self, slot: Slot) -> bool {
+        self.resident.remove(&(self.textures[slot].last_drawn, Reverse(slot)));
         let bytes = self.texture_bytes(slot);
         self.textures[slot].address.take().map(|address| self.heap.free(address..address + bytes)).is_some()
     }
@@ -191,19 +243,17 @@ impl Residency {
     ) -> Option<u64> {
         loop {
             let address = self.heap.allocate(bytes, alignment);
-            if address.is_some() || bytes > self.size() {
+            if address.is_some() || bytes > self.size() || !self.evict(spare_since, traffic) {
                 return address;
             }
-            let textures = &self.textures;
-            let victims = self.victims.get_or_insert_with(|| {
-                let mut resident: Vec<_> =
-                    (0..textures.len()).filter(|&slot| textures[slot].address.is_some()).collect();
-                resident.sort_by_key(|&slot| std::cmp::Reverse(textures[slot].last_drawn));
-                resident
-            });
-            let unused = |&slot: &Slot| spare_since.is_none() || textures[slot].last_drawn < spare_since;
-            let victim = std::iter::from_fn(|| victims.pop()).find(unused)?;
-            traffic.evictions += u64::from(self.release(victim));
         }
+    }
+
+    /// Evicts the longest unused texture, unless it was drawn with in frame `spare_since` or later.
+    fn evict(&mut self, spare_since: Option<u64>, traffic: &mut Traffic) -> bool {
+        let oldest = self.resident.first().filter(|(last_drawn, _)| spare_since.is_none() || *last_drawn < spare_since);
+        let evicted = oldest.copied().is_some_and(|(_, Reverse(slot))| self.release(slot));
+        traffic.evictions += u64::from(evicted);
+        evicted
     }
 }

@@ -147,7 +147,7 @@ fn load_textures(out: &mut Builder) {
         (GRAIN, paint::picture(128, |at| Vec3::splat(0.3 + 0.4 * fractal(at, 8, 1)).extend(1.0))),
     ];
     for (id, image) in images {
-        paint::load_mipmapped(out, id, TextureFormat::Dxt1, image);
+        paint::load_mipmapped(out, id, TextureFormat::Dxt1Rgb, image);
     }
 }
 

@@ -2,8 +2,10 @@
 
 use super::Cut;
 use super::choice::Role;
-use crate::{Clear, Color, Command, Present, State, SurfaceId, Target, TextureId};
-use std::collections::{BTreeSet, VecDeque};
+use crate::{
+    Clear, Color, Command, CopyRect, Destination, Present, Rect, Source, State, SurfaceId, Target, TextureId, Window,
+};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 pub(super) enum Picked {
     /// Of a chosen frame.
@@ -43,7 +45,7 @@ pub(super) struct Picker<'a, I> {
     /// The resources that exist in the cut.
     textures: BTreeSet<TextureId>,
     surfaces: BTreeSet<SurfaceId>,
-    windows: BTreeSet<SurfaceId>,
+    windows: BTreeMap<SurfaceId, Window>,
     /// The source has reached a frame that forgets, and nothing has been passed on since.
     forgot: bool,
     /// Earlier drawing has been passed on, which must not count towards the next chosen frame.
@@ -66,7 +68,7 @@ impl<'a, I> Picker<'a, I> {
             call: None,
             textures: BTreeSet::new(),
             surfaces: BTreeSet::new(),
-            windows: BTreeSet::new(),
+            windows: BTreeMap::new(),
             forgot: false,
             drew: false,
             last_present: Present::default(),
@@ -101,7 +103,18 @@ impl<'a, I> Picker<'a, I> {
         }
     }
 
+    /// What a present leaves in its window's front buffer, as a command that ends no frame.
+    fn copy_to_front(&self, present: &Present) -> Option<Command> {
+        let window = self.windows.get(&present.surface.unwrap_or(self.source_state.target.color))?;
+        let rect = present.copy.unwrap_or(Rect::sized(window.width, window.height));
+        let (from, to) = (Source::Surface(window.color), Destination::Surface(window.front?));
+        Some(Command::Copy(CopyRect { from, rect, to, x: rect.x, y: rect.y, flip: false, aliased: true }))
+    }
+
     fn add_earlier(&mut self, command: Command) {
+        if let Command::Present(present) = &command {
+            return self.copy_to_front(present).into_iter().for_each(|copy| self.add_earlier(copy));
+        }
         let draws = matches!(command, Command::Draw(_) | Command::Pixels(_));
         if draws || matches!(command, Command::Clear(_) | Command::Copy(_)) {
             self.catch_up();
@@ -119,8 +132,8 @@ impl<'a, I> Picker<'a, I> {
         if role.chosen {
             if std::mem::take(&mut self.drew) {
                 let exists = |id: &SurfaceId| self.surfaces.contains(id);
-                let shown = self.last_present.surface.filter(exists).or(self.windows.first().copied());
-                self.queue.push_back(Picked::Earlier(Command::Present(Present::default().with_surface(shown))));
+                let shown = self.last_present.surface.filter(exists).or(self.windows.keys().next().copied());
+                self.queue.push_back(Picked::Earlier(Command::Present(self.last_present.clone().with_surface(shown))));
             }
             self.catch_up();
         }
@@ -129,7 +142,7 @@ impl<'a, I> Picker<'a, I> {
     /// Brings the cut to the source's state.
     fn catch_up(&mut self) {
         if std::mem::take(&mut self.forgot) && self.marks_forgotten {
-            for &color in &self.windows {
+            for &color in self.windows.keys() {
                 self.state.target = Target { color, depth: None };
                 self.queue.extend([Picked::Earlier(Command::Target(self.state.target.clone())), Picked::Forgotten]);
             }
@@ -145,8 +158,8 @@ impl<'a, I> Picker<'a, I> {
                 self.windows.remove(&surface.id);
             }
             Command::Window(window) => {
-                self.surfaces.extend(window.depth.into_iter().chain([window.color]));
-                self.windows.insert(window.color);
+                self.surfaces.extend(window.depth.into_iter().chain(window.front).chain([window.color]));
+                self.windows.insert(window.color, window.clone());
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use super::choice::{Choice, Role};
 use super::contents::{Contents, Plane};
 use super::steps::{Graph, Origin, Step};
 use crate::*;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// With more undecided steps than this (about 100 MB), all of them are kept: the cut is still right, only longer.
 const MAX_STEPS: usize = 500_000;
@@ -16,6 +16,8 @@ struct Effect {
     needs: Vec<Step>,
     writes: Vec<Plane>,
     creates: Vec<(Plane, (u32, u32))>,
+    /// Planes that it creates anew with what they held.
+    carries: Vec<(Plane, Step)>,
 }
 
 pub(super) struct Survey {
@@ -24,11 +26,11 @@ pub(super) struct Survey {
     contents: Contents,
     state: State,
     formats: BTreeMap<SurfaceId, SurfaceFormat>,
-    windows: BTreeSet<SurfaceId>,
+    /// Each window's colour surface, with its front buffer.
+    windows: BTreeMap<SurfaceId, Option<SurfaceId>>,
     command: u64,
-    frame: u64,
+    frames: FrameCounter,
     role: Option<Role>,
-    drawn_in_frame: bool,
 }
 
 impl Survey {
@@ -40,10 +42,9 @@ impl Survey {
             contents: Contents::default(),
             state: State::default(),
             formats: BTreeMap::new(),
-            windows: BTreeSet::new(),
+            windows: BTreeMap::new(),
             command: 0,
-            frame: 0,
-            drawn_in_frame: false,
+            frames: FrameCounter::default(),
         }
     }
 
@@ -53,7 +54,7 @@ impl Survey {
 
     pub(super) fn add(&mut self, command: &Command) {
         self.state.apply(command);
-        let Effect { needs, writes, creates } = self.effect(command);
+        let Effect { needs, writes, creates, carries } = self.effect(command);
         let chosen = self.role.is_some_and(|role| role.chosen);
         let needs = if chosen {
             self.graph.keep(needs);
@@ -65,6 +66,10 @@ impl Survey {
             let step = self.graph.step(if chosen { Origin::Join } else { Origin::Command(self.command) }, needs);
             writes.into_iter().for_each(|plane| self.contents.write(plane, &step));
             creates.into_iter().for_each(|(plane, size)| self.contents.create(plane, size, &step));
+            for (plane, earlier) in carries {
+                let carried = self.graph.step(Origin::Join, vec![step.clone(), earlier]);
+                self.contents.write(plane, &carried);
+            }
             // A window sets the colour depth of what follows, even of what is not drawn to it.
             if matches!(command, Command::Window(_)) {
                 self.graph.keep(vec![step]);
@@ -74,19 +79,15 @@ impl Survey {
             self.graph.keep(self.contents.all());
         }
         self.command += 1;
-        self.drawn_in_frame |=
-            matches!(command, Command::Clear(_) | Command::Draw(_) | Command::Pixels(_) | Command::Copy(_));
-        if matches!(command, Command::Present(_)) {
+        if self.frames.advance(command) {
             self.next_frame();
         }
     }
 
     fn next_frame(&mut self) {
-        self.frame += 1;
-        self.drawn_in_frame = false;
-        self.role = self.choice.role(self.frame);
+        self.role = self.choice.role(self.frames.current());
         if self.role.is_some_and(|role| role.forgets) {
-            for plane in self.windows.iter().copied().map(Plane::Surface) {
+            for plane in self.windows.keys().copied().map(Plane::Surface) {
                 let created = self.contents.created(plane);
                 if !self.contents.written(plane).is(&created) {
                     self.contents.write(plane, &self.graph.step(Origin::Forgotten, vec![created]));
@@ -96,10 +97,10 @@ impl Survey {
     }
 
     pub(super) fn finish(mut self) -> Cut {
-        if self.drawn_in_frame && self.role.is_some_and(|role| role.chosen) {
+        if self.frames.is_open() && self.role.is_some_and(|role| role.chosen) {
             self.add(&Command::Present(Present::default()));
         }
-        let frames_read = self.frame + u64::from(self.drawn_in_frame);
+        let frames_read = self.frames.count();
         Cut { choice: self.choice, kept: self.graph.kept, frames_read, forgets: self.graph.forgets }
     }
 
@@ -111,9 +112,10 @@ impl Survey {
                 self.surface(&mut effect, surface.id, surface.format, (surface.width, surface.height));
             }
             Command::DeleteSurface(id) => {
-                self.contents.delete_surface(*id);
-                self.formats.remove(id);
-                self.windows.remove(id);
+                for id in self.windows.remove(id).flatten().into_iter().chain([*id]) {
+                    self.contents.delete_surface(id);
+                    self.formats.remove(&id);
+                }
             }
             Command::Texture(texture) => effect.creates.push((Plane::Level(texture.target()), texture.dimensions())),
             Command::Upload(upload) => {
@@ -135,11 +137,16 @@ impl Survey {
             Command::ReadBack(read) => effect.needs.push(self.contents.created(Plane::Surface(read.from))),
             Command::Present(present) => {
                 self.target(&mut effect);
-                self.read_surface(&mut effect, present.surface.unwrap_or(self.state.target.color));
+                let back = present.surface.unwrap_or(self.state.target.color);
+                self.read_surface(&mut effect, back);
+                if let Some(&Some(front)) = self.windows.get(&back) {
+                    let front = Plane::Surface(front);
+                    self.write(&mut effect, front, present.copy.is_none_or(|rect| self.contents.covers(rect, front)));
+                }
                 self.state.target.depth.into_iter().for_each(|depth| self.read_surface(&mut effect, depth));
             }
             // It stands for drawing that is missing, so it stays as long as that would show.
-            Command::Notice(notice) if notice.unsound => {
+            Command::Notice(notice) if notice.kind().is_unsound() => {
                 self.write(&mut effect, Plane::Surface(self.state.target.color), false);
             }
             _ => {}
@@ -150,9 +157,12 @@ impl Survey {
     fn window(&mut self, window: &Window) -> Effect {
         let (mut effect, size) = (Effect::default(), (window.width, window.height));
         self.surface(&mut effect, window.color, window.color_format, size);
-        self.windows.insert(window.color);
-        if let Some(depth) = window.depth {
-            self.surface(&mut effect, depth, window.depth_format, size);
+        for (id, format) in [(window.front, window.color_format), (window.depth, window.depth_format)] {
+            id.into_iter().for_each(|id| self.surface(&mut effect, id, format, size));
+        }
+        self.windows.insert(window.color, window.front);
+        if window.keep.is_some() {
+            effect.carries = effect.creates.iter().map(|&(plane, _)| (plane, self.contents.written(plane))).collect();
         }
         effect
     }

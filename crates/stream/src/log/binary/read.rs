@@ -5,7 +5,7 @@ use super::blocks::BlockReader;
 use super::pool::Pool;
 use super::{MAX_ARRAY_BYTES, MAX_OUTLINE_BYTES, WINDOW_LOG, too_large};
 use crate::log::{Fault, VERSION, error};
-use crate::{Command, Notice};
+use crate::{Command, Notice, WarningKind};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
@@ -54,7 +54,7 @@ impl Reader {
                 self.cut_off = true;
                 let (bytes, frame) = (self.blocks().file_bytes, self.frame);
                 let message = format!("the log is cut off at byte {bytes}: frame {frame} and any later are missing");
-                Ok(Some(Command::Notice(Notice::default().with_message(message))))
+                Ok(Some(Command::Notice(Notice::new(WarningKind::Damaged, message))))
             }
             Err(error) => Err(self.explain(error)),
         }
