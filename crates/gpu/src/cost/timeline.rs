@@ -32,14 +32,6 @@ pub(super) struct Packet {
     pub(super) drains: bool,
 }
 
-/// What runs up with time, counted from the start of the frame.
-#[derive(Clone, Copy, Debug, Default)]
-struct Meters<T> {
-    limited_by: [T; UNITS],
-    /// Bytes of scan-out, and memory clocks of scan-out, refresh and idleness.
-    memory: [T; 4],
-}
-
 #[derive(Debug)]
 pub(super) struct Timeline {
     chip: Chip,
@@ -64,9 +56,13 @@ struct Progress {
     metered_until: f64,
     /// The host needed longer for the frame than the card did.
     host_bound: bool,
-    meters: Meters<f64>,
-    /// The whole numbers that were handed out so far.
-    reported: Meters<u64>,
+    /// Whole core clocks that each unit has limited since the last report.
+    limited_by: [u64; UNITS],
+    /// Bytes of scan-out, and memory clocks of scan-out, refresh and idleness.
+    meters: [f64; 4],
+    /// The whole core clocks, and the whole parts of the meters, that were handed out so far.
+    reported_cycles: u64,
+    reported: [u64; 4],
 }
 
 impl Timeline {
@@ -111,7 +107,7 @@ impl Timeline {
         let bus = bus + packet.agp_bytes * self.agp_byte;
         let work = [host, bus, transform, setup, packet.pixel_cycles, packet.memory_clocks * self.memory_clock];
 
-        let Progress { done, done_before, idle, meters, .. } = &mut self.progress;
+        let Progress { done, done_before, idle, limited_by, .. } = &mut self.progress;
         let last = *done;
         // `limiter` is the unit that set the time at which the packet has come this far.
         let (mut time, mut limiter) = (0.0, HOST);
@@ -129,7 +125,7 @@ impl Timeline {
         limiter = if packet.drains && own > time { MEMORY } else { limiter };
         done[MEMORY] = if own > time { own } else { time };
         *idle += done[MEMORY] - own;
-        meters.limited_by[limiter] += done[MEMORY] - last[MEMORY];
+        limited_by[limiter] += whole(done[MEMORY]) - whole(last[MEMORY]);
         *done_before = last;
         if packet.drains {
             let now = done[MEMORY];
@@ -144,13 +140,13 @@ impl Timeline {
 
     /// Waits for the flip, and for the program if that is slower than the chip.
     pub(super) fn present(&mut self) {
-        let Progress { done, idle, meters, host_bound, .. } = &mut self.progress;
+        let Progress { done, idle, limited_by, host_bound, .. } = &mut self.progress;
         let Chip { core_mhz, host, .. } = &self.chip;
         let (flipped, host_done) =
             (done[MEMORY] + host.present_us * core_mhz, done[HOST] + host.frame_ms * 1e3 * core_mhz);
         let end = flipped.max(host_done);
         *host_bound = host_done > flipped;
-        meters.limited_by[HOST] += end - done[MEMORY];
+        limited_by[HOST] += whole(end) - whole(done[MEMORY]);
         *idle += end - done[MEMORY];
         *done = [end; UNITS];
     }
@@ -166,19 +162,19 @@ impl Timeline {
             clocks * self.chip.memory.refresh_share(),
             self.progress.idle / self.memory_clock,
         ];
-        self.progress.meters.memory.iter_mut().zip(gains).for_each(|(meter, gain)| *meter += gain);
+        self.progress.meters.iter_mut().zip(gains).for_each(|(meter, gain)| *meter += gain);
         (self.progress.metered_until, self.progress.idle) = (now, 0.0);
     }
 
     /// Completes counters with what has run up since the last call. Rounding carries over, so that parts sum exactly.
     pub(super) fn report(&mut self, stats: &mut Stats) {
-        let Progress { meters, reported, .. } = &mut self.progress;
+        let Progress { done, limited_by, meters, reported_cycles, reported, .. } = &mut self.progress;
         let (by, dram) = (&mut stats.limited_by, &mut stats.dram);
-        let cycles = whole_gains(meters.limited_by.map(f64::ceil), &mut reported.limited_by);
-        [by.host, by.bus, by.transform, by.setup, by.pixel, by.memory] = cycles;
+        [by.host, by.bus, by.transform, by.setup, by.pixel, by.memory] = std::mem::take(limited_by);
         [stats.bytes.scanout, dram.scanout_clocks, dram.refresh_clocks, dram.idle_clocks] =
-            whole_gains(meters.memory, &mut reported.memory);
-        stats.cycles = cycles.iter().sum();
+            whole_gains(*meters, reported);
+        // The total is read off the clock, and not summed from the blame, so that a test can hold one to the other.
+        stats.cycles = whole(done[MEMORY]) - std::mem::replace(reported_cycles, whole(done[MEMORY]));
         stats.seconds = self.seconds(stats.cycles);
         stats.bytes.total += stats.bytes.scanout;
         dram.useful_bytes += stats.bytes.scanout;
@@ -198,10 +194,17 @@ impl Timeline {
     }
 }
 
+/// Above this a float has no whole part to speak of, and sums of many frames would overflow.
+const MOST: f64 = (1u64 << 52) as f64;
+
+/// The number of the clock in which a time falls.
+#[inline]
+fn whole(time: f64) -> u64 {
+    (time.min(MOST) + 0.999_999) as i64 as u64
+}
+
 /// How far the whole part of each meter has grown past `reported`, which then catches up.
 fn whole_gains<const N: usize>(meters: [f64; N], reported: &mut [u64; N]) -> [u64; N] {
-    // Above this a float has no whole part to speak of, and sums of many frames would overflow.
-    const MOST: f64 = (1u64 << 52) as f64;
     let before = std::mem::replace(reported, meters.map(|meter| meter.min(MOST) as u64));
     std::array::from_fn(|index| reported[index] - before[index])
 }

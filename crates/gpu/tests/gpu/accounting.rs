@@ -129,8 +129,8 @@ fn no_frame_exceeds_a_peak_and_every_memory_clock_is_explained() {
             let clocks = Counter::all().iter().filter(|counter| counter.unit == "memory clocks");
             let missing =
                 stats.seconds * chip.memory.mhz * 1e6 - clocks.map(|counter| counter.value(&stats)).sum::<f64>();
-            // Each of six units rounds its core clocks up, and three counters round down.
-            assert!((-0.01..3.0 + 6.0 * chip.memory.mhz / chip.core_mhz).contains(&missing), "{missing}");
+            // The core clocks round up, and three counters round down.
+            assert!((-0.01..3.0 + chip.memory.mhz / chip.core_mhz).contains(&missing), "{missing}");
         }
     }
 }

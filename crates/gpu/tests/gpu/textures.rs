@@ -3,7 +3,6 @@
 use crate::harness::*;
 use fillrate_chip::Chip;
 use fillrate_gpu::ColorBits::{Sixteen, ThirtyTwo};
-use fillrate_gpu::{Gpu, Options};
 use fillrate_stream::*;
 
 #[test]
