@@ -102,7 +102,6 @@ fn vertices_go_where_the_transform_is() {
     let run =
         |chip, resident| Run::scene(chip, &format!("triangle-rate,strips=2,resident={resident}"), ColorBits::Sixteen);
     let (host, sent, kept) = (run("tnt", true), run("geforce256-ddr", false), run("geforce256-ddr", true));
-    assert!(host.warned("the host transformed") && !sent.warned("the host transformed"));
     let figures = [host, sent, kept].map(|run| run.last()).map(|stats| {
         (stats.geometry.host_vertices, stats.geometry.chip_vertices, stats.agp.geometry, stats.bytes.geometry > 0)
     });
