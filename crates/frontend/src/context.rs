@@ -147,6 +147,8 @@ fn supported(state: &State, depth: Option<SurfaceInfo>, chip: &Chip, shortfalls:
     }
     shortfalls.extend(lacking(&state, chip).map(|message| (MissingFeature, message)));
     state.output.dither &= chip.raster.dither;
+    let depth_bits = if depth.is_some_and(|depth| depth.format == SurfaceFormat::Depth16) { 16 } else { 24 };
+    state.polygons.bias.steps += std::mem::take(&mut state.polygons.depth_offset) * ((1 << depth_bits) - 1) as f32;
     state
 }
 

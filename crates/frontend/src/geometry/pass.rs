@@ -76,7 +76,10 @@ impl<'a> Pass<'a> {
                     self.travelled = 0;
                 }
                 let ends = assembly::line(primitive, n, length);
-                self.line(ends.map(|end| self.index(end)), self.provoking(ends), Origin::Other);
+                // Within a strip, the next line draws the pixel that two share.
+                let ends_here = primitive == Primitive::Lines || primitive == Primitive::LineStrip && n + 2 == length;
+                let last_pixel = ends_here && self.context.state.lines.last_pixel;
+                self.line(ends.map(|end| self.index(end)), self.provoking(ends), last_pixel, Origin::Other);
             }),
             Primitive::Triangles => all.for_each(|n| self.face(assembly::face(Primitive::Triangles, n, length))),
             _ => all.for_each(|n| self.face(assembly::face(primitive, n, length))),

@@ -7,7 +7,7 @@ use super::pass::Scratch;
 use super::shading::UNSHADED;
 use super::sink::Handle;
 use super::vertex::VertexUnit;
-use super::viewport::GUARD_BAND;
+use super::viewport::{GUARD_BAND, LogPixels};
 use fillrate_stream::Space;
 
 /// Bits of [`Placed::outside`].
@@ -42,6 +42,10 @@ impl Pass<'_> {
                 windows.extend(positions.map(|&[x, y, z]| mapping.project(matrix.transform([x, y, z, 1.0]))));
             }
             _ => windows.extend((0..positions.len()).map(|n| mapping.project(unit.clip(n)))),
+        }
+        if self.context.state.viewport.shift != 0.0 && self.context.color.scale != [1.0; 2] {
+            let pixels = LogPixels::of(self.context, unit.space);
+            windows.iter_mut().for_each(|window| pixels.align(window));
         }
         // Depth that is clamped, or squeezed into one value, tells nothing of the near and far planes.
         let (near, far) = (mapping.offset[2], mapping.offset[2] + mapping.scale[2]);

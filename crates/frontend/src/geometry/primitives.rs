@@ -106,20 +106,24 @@ impl Pass<'_> {
                 continue;
             }
             match self.fill(back) {
-                Fill::Lines => {
-                    self.line([vertices[corner], vertices[(corner + 1) % 3]], provoking, Origin::Outline { back })
-                }
+                Fill::Lines => self.line(
+                    [vertices[corner], vertices[(corner + 1) % 3]],
+                    provoking,
+                    false,
+                    Origin::Outline { back },
+                ),
                 _ => self.point(vertices[corner], provoking, Origin::Outline { back }),
             }
         }
     }
 
-    pub fn line(&mut self, [from, to]: [usize; 2], provoking: usize, origin: Origin) {
+    pub fn line(&mut self, [from, to]: [usize; 2], provoking: usize, last_pixel: bool, origin: Origin) {
         let (vertices, clips) = ([from, to, to], [from, to, to].map(|vertex| self.homogeneous(vertex)));
         let Some(weights) = clip::line(&self.distances(from, clips[0]), &self.distances(to, clips[1])) else { return };
         let [a, b] = self.corners([from, to], provoking, origin == Origin::Outline { back: true });
         if let [Some(start), Some(stop)] = weights.map(|at| self.clipped_end(vertices, clips, [a, b, b], at)) {
-            self.sink.line([start, stop], &mut self.travelled, origin);
+            let is_cut_off = weights[1][1] < 1.0;
+            self.sink.line([start, stop], last_pixel && !is_cut_off, &mut self.travelled, origin);
         }
     }
 

@@ -48,15 +48,16 @@ pub(super) struct Mapping {
 impl Mapping {
     pub fn of(context: &Context, space: Space) -> Self {
         let viewport = &context.state.viewport;
+        let LogPixels { pitch, .. } = LogPixels::of(context, space);
+        let shift = pitch.map(|pitch| viewport.shift * pitch);
         if space == Space::Window {
-            let [x, y] = context.color.scale;
-            return Self { scale: [x, y, 1.0], offset: [viewport.shift * x, viewport.shift * y, 0.0] };
+            return Self { scale: [pitch[0], pitch[1], 1.0], offset: [shift[0], shift[1], 0.0] };
         }
         let (rect, [near, far]) = (context.viewport, viewport.depth);
         let half = [rect.width as f32 / 2.0, rect.height as f32 / 2.0];
         Self {
             scale: [half[0], -half[1], far - near],
-            offset: [rect.x as f32 + half[0] + viewport.shift, rect.y as f32 + half[1] + viewport.shift, near],
+            offset: [rect.x as f32 + half[0] + shift[0], rect.y as f32 + half[1] + shift[1], near],
         }
     }
 
@@ -71,5 +72,44 @@ impl Mapping {
     pub fn place(&self, [x, y, z, rhw]: Vec4) -> Vec4 {
         let axis = |value: f32, axis: usize| value * self.scale[axis] + self.offset[axis];
         [axis(x, 0), axis(y, 1), axis(z, 2), rhw]
+    }
+}
+
+/// Where a draw puts the log's pixels on a target that may have been rescaled.
+#[derive(Clone, Copy)]
+pub(super) struct LogPixels {
+    /// The place of the log's top left corner.
+    origin: [f32; 2],
+    /// The size of one of them. A viewport's edges are rounded, so it can differ a little from `scale`.
+    pitch: [f32; 2],
+    /// What the target was rescaled by.
+    scale: [f32; 2],
+}
+
+impl LogPixels {
+    pub fn of(context: &Context, space: Space) -> Self {
+        let scale = context.color.scale;
+        let Some(log) = context.state.viewport.rect.filter(|rect| space == Space::Object && !rect.is_empty()) else {
+            return Self { origin: [0.0; 2], pitch: scale, scale };
+        };
+        let rect = context.viewport;
+        let pitch = [rect.width as f32 / log.width as f32, rect.height as f32 / log.height as f32];
+        let origin = [rect.x as f32 - log.x as f32 * pitch[0], rect.y as f32 - log.y as f32 * pitch[1]];
+        Self { origin, pitch, scale }
+    }
+
+    /// Moves a vertex on the edge or the centre of a log's pixel to that of the first pixel that replaces it.
+    ///
+    /// Where pixel centres lie at integers, programs end their quads at either, and both cover the same pixels. Scaling
+    /// alone would widen the half pixel between them to a seam.
+    pub fn align(self, window: &mut Vec4) {
+        for (axis, place) in window[..2].iter_mut().enumerate() {
+            let in_log = (*place - self.origin[axis]) / self.pitch[axis];
+            let nearest = libm::rintf(2.0 * in_log) / 2.0;
+            if (in_log - nearest).abs() < 1.0 / SUBPIXELS as f32 {
+                let pixel = libm::floorf(nearest);
+                *place = libm::round(f64::from(pixel) * f64::from(self.scale[axis])) as f32 + (nearest - pixel);
+            }
+        }
     }
 }

@@ -65,15 +65,22 @@ impl Sink<'_> {
     }
 
     /// Draws a line. `travelled` counts the pixels of the stipple pattern that earlier lines of the strip have used.
-    pub fn line(&mut self, ends: [End; 2], travelled: &mut u32, origin: Origin) {
+    pub fn line(&mut self, ends: [End; 2], last_pixel: bool, travelled: &mut u32, origin: Origin) {
         let along = ends[1].xy() - ends[0].xy();
         let major = usize::from(along.y.abs() > along.x.abs());
+        let lines = &self.context.state.lines;
         if along[major] == 0.0 {
+            if last_pixel && diamond(ends[1].xy()).is_some() {
+                self.point(ends[1], lines.width, origin);
+            }
             return;
         }
-        let lines = &self.context.state.lines;
-        let [start, stop] =
-            ends.map(|end| if lines.smooth { end.xy()[major] } else { exit(end.xy(), major, along[major]) });
+        // By the diamond-exit rule a pixel is drawn when the line leaves its diamond, so an end inside one counts as
+        // not having reached that pixel, unless the line includes its last.
+        let [start, stop] = [(ends[0], false), (ends[1], last_pixel)].map(|(end, included)| {
+            let to_edge = 0.5f32.copysign(if included { along[major] } else { -along[major] });
+            diamond(end.xy()).filter(|_| !lines.smooth).map_or(end.xy()[major], |centre| centre[major] + to_edge)
+        });
         let share = |at: f32| (at - ends[0].xy()[major]) / along[major];
         let Some(stipple) = lines.stipple else {
             return self.segment(ends, [share(start), share(stop)], major, origin);
@@ -164,12 +171,10 @@ pub(super) fn full_coverage(window: Vec4) -> Vec4 {
     [0.0, 0.0, 2.0 / window[3], 2.0 / window[3]]
 }
 
-/// Where along its major axis an aliased line starts or stops. By the diamond-exit rule a pixel is drawn when the line
-/// leaves the diamond round its centre, so an end inside one counts as not having reached that pixel yet.
-fn exit(end: Vec2, major: usize, direction: f32) -> f32 {
-    let centre = end.floor() + 0.5;
-    let in_diamond = (end - centre).abs().element_sum() < 0.5;
-    if in_diamond { centre[major] - 0.5f32.copysign(direction) } else { end[major] }
+/// The centre of the pixel whose diamond holds a point, if one does.
+fn diamond(point: Vec2) -> Option<Vec2> {
+    let centre = point.floor() + 0.5;
+    ((point - centre).abs().element_sum() < 0.5).then_some(centre)
 }
 
 /// The middle of the whole rows that a level line at `y` covers. Between two rows it takes the lower, as in OpenGL.

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod calibration;
+mod coverage;
 mod harness;
 mod hashes;
 mod host;
