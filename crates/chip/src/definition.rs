@@ -1,10 +1,9 @@
-//! A chip together with the origin of its constants, and the loading of both.
+//! A chip together with the origin of its constants.
 
-use crate::file::{ChipFile, Settings};
-use crate::key::{Node, split};
+use crate::file::Settings;
+use crate::key::Node;
 use crate::{Chip, DEFAULT_PRESET, Error, Key, Preset, Value};
 use serde::Deserialize;
-use std::path::Path;
 
 /// How far a constant can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -49,24 +48,6 @@ pub struct Definition {
 }
 
 impl Definition {
-    /// Loads a preset or a chip file, with overrides: see [`Chip::load`].
-    pub fn load(spec: &str) -> Result<Self, Error> {
-        let (base, overrides) = split_spec(spec);
-        let mut definition = match Preset::find(base) {
-            Ok(preset) => preset.definition(),
-            Err(_) if base.contains(['/', '\\', '.']) || Path::new(base).is_file() => Self::read(Path::new(base))?,
-            Err(unknown) => return Err(unknown),
-        };
-        for assignment in overrides.split(',').filter(|assignment| !assignment.trim().is_empty()) {
-            let (key, value) = split(assignment)?;
-            if let Some(key) = definition.chip.set_key(key, value)? {
-                definition.marks[key.index] = (Origin::Set, "override".into());
-            }
-        }
-        definition.chip.validate()?;
-        Ok(definition)
-    }
-
     /// The chip.
     pub fn chip(&self) -> &Chip {
         &self.chip
@@ -89,31 +70,19 @@ impl Definition {
         }
     }
 
-    fn read(path: &Path) -> Result<Self, Error> {
-        let file = ChipFile::read(path)?;
-        let mut definition = file.extends.map_or_else(|| Preset::find(DEFAULT_PRESET), Ok)?.definition();
-        definition.apply(file.settings, Origin::Set, &path.display().to_string());
-        definition.chip.name = file.name.unwrap_or_else(|| path.file_stem().unwrap_or_default().display().to_string());
-        Ok(definition)
+    /// Applies an override.
+    pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        if let Some(key) = self.chip.set_key(key, value)? {
+            self.marks[key.index] = (Origin::Set, "override".into());
+        }
+        Ok(())
     }
-}
-
-/// Parts a chip's name or path from its overrides. A path may itself hold commas.
-fn split_spec(spec: &str) -> (&str, &str) {
-    let cuts = spec.match_indices(',').map(|(at, _)| (&spec[..at], &spec[at + 1..]));
-    let file = cuts.clone().chain([(spec, "")]).find(|(path, _)| Path::new(path).is_file());
-    file.or(cuts.clone().next()).unwrap_or((spec, ""))
 }
 
 impl Chip {
     /// The preset of this name, in any letter case.
     pub fn preset(name: &str) -> Result<Self, Error> {
         Ok(Preset::find(name)?.definition().chip)
-    }
-
-    /// Loads a preset's name or a chip file's path, followed by any overrides: `tnt2,memory.mhz=183`.
-    pub fn load(spec: &str) -> Result<Self, Error> {
-        Ok(Definition::load(spec)?.chip)
     }
 }
 

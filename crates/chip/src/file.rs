@@ -1,7 +1,8 @@
 //! The RON form of a chip.
 
 use crate::value::Allowed;
-use crate::{Chip, Error, Key, Preset, Value};
+use crate::{Chip, DEFAULT_PRESET, Error, Key, Preset, Value};
+use encoding_rs_io::DecodeReaderBytes;
 use ron::extensions::Extensions;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
@@ -15,20 +16,24 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// What a chip file says.
 pub(crate) struct ChipFile {
-    pub(crate) extends: Option<&'static Preset>,
-    pub(crate) name: Option<String>,
+    pub(crate) extends: &'static Preset,
+    pub(crate) name: String,
     pub(crate) settings: Settings,
 }
 
 impl ChipFile {
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
         let text = read_text(path).map_err(|cause| Error::Unreadable { path: path.into(), cause })?;
-        let text = text.trim_start_matches('\u{feff}');
+        let default = Preset::find(DEFAULT_PRESET)?;
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
         // The header has a pass of its own, so that a newer file is refused for its version and not for its keys.
         let parse = || {
-            let Header { extends, name, .. } = options.from_str(text)?;
-            Ok(Self { extends: extends.map(|Base(preset)| preset), name, settings: options.from_str(text)? })
+            let Header { extends, name } = options.from_str(&text)?;
+            Ok(Self {
+                extends: extends.map_or(default, |Base(preset)| preset),
+                name: name.unwrap_or_else(|| path.file_stem().unwrap_or_default().display().to_string()),
+                settings: options.from_str(&text)?,
+            })
         };
         parse().map_err(|error: ron::error::SpannedError| {
             let ron::error::Position { line, col: column } = error.span.end;
@@ -41,17 +46,63 @@ impl ChipFile {
 
 fn read_text(path: &Path) -> io::Result<String> {
     let mut file = std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1);
-    let text = io::read_to_string(&mut file);
+    let text = io::read_to_string(DecodeReaderBytes::new(&mut file));
     if file.limit() == 0 { Err(io::Error::other("it is larger than the limit of 1 MiB")) } else { text }
 }
 
+/// A bare word, such as a key, in lower case.
 #[derive(Deserialize)]
-#[serde(rename = "Chip")]
+#[serde(from = "Identifier")]
+struct Word(String);
+
+#[derive(Deserialize)]
+#[serde(field_identifier)]
+enum Identifier {
+    Any(String),
+}
+
+impl From<Identifier> for Word {
+    fn from(Identifier::Any(word): Identifier) -> Self {
+        Self(word.to_lowercase())
+    }
+}
+
+fn given_twice<E: de::Error>(key: &str) -> E {
+    E::custom(format_args!("`{key}` is given twice: remove one"))
+}
+
+/// The fields of a chip file that are not keys of the chip.
+#[derive(Default)]
 struct Header {
-    #[serde(rename = "version")]
-    _version: Option<Version>,
     extends: Option<Base>,
     name: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for Header {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Chip", &[], Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Header {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("keys in parentheses")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(Word(field)) = map.next_key()? {
+            match field.as_str() {
+                "version" => _ = map.next_value::<Option<Version>>()?,
+                "extends" if self.extends.is_none() => self.extends = map.next_value()?,
+                "name" if self.name.is_none() => self.name = map.next_value()?,
+                "extends" | "name" => return Err(given_twice(&field)),
+                _ => _ = map.next_value::<IgnoredAny>()?,
+            }
+        }
+        Ok(self)
+    }
 }
 
 #[derive(Deserialize)]
@@ -99,12 +150,6 @@ struct Section<'a> {
     settings: &'a mut Settings,
 }
 
-#[derive(Deserialize)]
-#[serde(field_identifier)]
-enum Field {
-    Named(String),
-}
-
 impl<'de> DeserializeSeed<'de> for Section<'_> {
     type Value = ();
 
@@ -121,7 +166,7 @@ impl<'de> Visitor<'de> for Section<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(Field::Named(field)) = map.next_key()? {
+        while let Some(Word(field)) = map.next_key()? {
             let path = format!("{}{field}", self.prefix);
             let prefix = format!("{path}.");
             if matches!(path.as_str(), "version" | "extends" | "name") {
@@ -131,7 +176,7 @@ impl<'de> Visitor<'de> for Section<'_> {
             } else {
                 let key = Key::find(&path).map_err(de::Error::custom)?;
                 if self.settings.0.iter().any(|&(earlier, _)| earlier == key) {
-                    return Err(de::Error::custom(format_args!("`{path}` is given twice: remove one")));
+                    return Err(given_twice(&path));
                 }
                 self.settings.0.push((key, map.next_value_seed(ValueOf(key))?));
             }
@@ -149,11 +194,12 @@ impl<'de> DeserializeSeed<'de> for ValueOf {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         let Self(key) = self;
         let value = match key.allowed {
-            Allowed::Flag => Deserialize::deserialize(deserializer).map(Value::Flag),
-            Allowed::Bounds => Deserialize::deserialize(deserializer).map(Value::Bound),
-            _ => Deserialize::deserialize(deserializer).map(Value::Number),
+            Allowed::Flag | Allowed::Bounds => {
+                Word::deserialize(deserializer).ok().and_then(|Word(word)| key.allowed.parse(&word))
+            }
+            _ => f64::deserialize(deserializer).ok().map(Value::Number),
         };
-        let value = value.map_err(|_| de::Error::custom(format_args!("`{}` must be {}", key.path, key.allowed)))?;
+        let value = value.ok_or_else(|| de::Error::custom(format_args!("`{}` must be {}", key.path, key.allowed)))?;
         key.check(value).map_err(de::Error::custom)
     }
 }

@@ -224,7 +224,7 @@ impl Chip {
 
     /// Sets a key and returns it, or the name and returns none.
     pub(crate) fn set_key(&mut self, key: &str, text: &str) -> Result<Option<&'static Key>, Error> {
-        if key.trim().eq_ignore_ascii_case("name") {
+        if is_name(key) {
             self.name = text.trim().into();
             return Ok(None);
         }
@@ -237,6 +237,11 @@ impl Chip {
         let mut indices = 0..;
         self.map(&mut |old| if indices.next() == Some(key.index) { value } else { old });
     }
+}
+
+/// Whether an override with this left side renames the chip.
+pub(crate) fn is_name(key: &str) -> bool {
+    key.trim().eq_ignore_ascii_case("name")
 }
 
 /// The two sides of `key=value`.

@@ -15,6 +15,7 @@ mod key;
 mod preset;
 mod rates;
 mod schema;
+mod spec;
 mod value;
 
 pub use definition::{Constant, Definition, Origin};
@@ -26,4 +27,5 @@ pub use schema::{
     Agp, Bound, Cache, Chip, Compression, Display, FastClear, Geometry, HierZ, Host, HyperZ, Memory, Pixel, Raster,
     Texture,
 };
+pub use spec::ChipSpec;
 pub use value::Value;

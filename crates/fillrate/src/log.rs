@@ -51,6 +51,22 @@ impl Log {
         Ok(Self { name, origin })
     }
 
+    /// Whether the file at `path` is a log or a recording, even a damaged one or one of an API that is not replayed.
+    pub fn is_at(path: &Path) -> bool {
+        let Ok(start) = signature(path) else { return false };
+        let is_text = start.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
+        match (log::is_log(&start), is_text) {
+            (true, false) => true,
+            // Other text may start with a bracket or a comment too.
+            (true, true) => log::Format::from_extension(path).is_some() || log::open(path).is_ok(),
+            (false, true) => false,
+            (false, false) => {
+                let options = fillrate_import::Options::default().with_read_ahead(false);
+                !fillrate_import::open(path, &options).is_err_and(|error| error.is_not_a_trace())
+            }
+        }
+    }
+
     /// The name that it was opened by.
     pub fn name(&self) -> &str {
         &self.name

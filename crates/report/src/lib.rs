@@ -28,7 +28,7 @@ pub use breakdown::{Breakdown, Route};
 pub use hyperz::HyperZTable;
 pub use json::write_json;
 pub use run::{FrameReport, LogId, Report, Run, Settings, Totals, Warning};
-pub use table::Table;
+pub use table::{Table, printable};
 
 /// The version of the JSON that is written, and the newest that is read. Members may be added without changing it.
 pub const SCHEMA: u64 = 1;

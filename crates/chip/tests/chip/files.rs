@@ -2,7 +2,7 @@ use fillrate_chip::{Chip, Definition, Origin, Preset};
 
 const VERSION_1: &str = include_str!("../fixtures/version-1.ron");
 
-fn load_as(file: &str, text: &str, overrides: &str) -> Result<Definition, String> {
+fn load_as(file: &str, text: impl AsRef<[u8]>, overrides: &str) -> Result<Definition, String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(file);
     std::fs::write(&path, text).unwrap();
@@ -24,6 +24,26 @@ fn version_1_keeps_its_meaning_however_an_editor_saved_it() {
     {
         assert_eq!(load(text).unwrap(), expected);
     }
+}
+
+#[test]
+fn utf16_is_read_in_either_byte_order() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let text: Vec<u8> = "\u{feff}(name: \"café\", core_mhz: 99)".encode_utf16().flat_map(bytes).collect();
+        assert_eq!(load_as("a.ron", text, "").unwrap().chip(), &Chip::load("tnt,name=café,core_mhz=99").unwrap());
+    }
+}
+
+#[test]
+fn keys_and_words_take_any_letter_case() {
+    let text = r#"(Version: 1, EXTENDS: "tnt2", Name: "Mine", Memory: (MHz: 166),
+        HyperZ: (Hier_Z: (Enabled: True, Bound: block)))"#;
+    let expected = Chip::load("tnt2,name=Mine,memory.mhz=166,hyperz.hier_z.enabled=true,hyperz.hier_z.bound=Block");
+    assert_eq!(load(text).unwrap(), expected.unwrap());
+    for twice in ["(core_mhz: 1, Core_MHz: 2)", r#"(name: "a", NAME: "b")"#] {
+        assert!(load(twice).unwrap_err().contains("given twice"), "{twice}");
+    }
+    assert!(load("(VERSION: 2)").unwrap_err().contains("has version 2"));
 }
 
 #[test]

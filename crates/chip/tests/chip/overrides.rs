@@ -1,10 +1,38 @@
-use fillrate_chip::{Bound, Chip, DisplayMode, Key};
+use fillrate_chip::{Bound, Chip, ChipSpec, DisplayMode, Key};
 
 #[test]
 fn letter_case_and_spaces_do_not_matter() {
     let chip = Chip::load("Radeon_DDR, Memory.MHz = 200 ,hyperz.hier-z.bound=block,early_z=ON,").unwrap();
     assert_eq!((chip.name.as_str(), chip.memory.mhz), ("radeon-ddr", 200.0));
     assert!(chip.early_z && chip.hyperz.hier_z.bound == Bound::Block);
+}
+
+fn common(settings: &[(&str, &str)]) -> Vec<(String, String)> {
+    settings.iter().map(|&(key, value)| (key.into(), value.into())).collect()
+}
+
+#[test]
+fn a_file_yields_to_common_settings_and_those_to_own_overrides() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a,b.ron"), "(core_mhz: 1, memory: (mhz: 101, cas: 1))").unwrap();
+    let spec = ChipSpec::in_folder(folder.path(), "a,b.ron,core_mhz=3");
+    let chip = spec.load(&common(&[("core_mhz", "2"), ("memory.mhz", "102")])).unwrap();
+    assert_eq!((chip.core_mhz, chip.memory.mhz, chip.memory.cas), (3.0, 102.0, 1));
+    assert_eq!(spec.path(), Some(&*folder.path().join("a,b.ron")));
+}
+
+#[test]
+fn a_chip_is_validated_after_all_its_overrides() {
+    let spec = ChipSpec::from("tnt,memory.refresh_us=1,memory.mhz=5");
+    assert!(spec.load(&[]).is_err());
+    assert_eq!(spec.load(&common(&[("memory.trfc", "1"), ("display.refresh_hz", "0")])).unwrap().memory.mhz, 5.0);
+}
+
+#[test]
+fn labels_show_overrides_and_differ() {
+    let specs = ["tnt", "TNT,", "tnt,NAME=mine,core_mhz=99"].map(ChipSpec::from);
+    let chips = specs.each_ref().map(|spec| spec.load(&[]).unwrap());
+    assert_eq!(ChipSpec::labels(&specs, &chips), ["tnt", "tnt #2", "mine,core_mhz=99"]);
 }
 
 #[test]

@@ -1,9 +1,10 @@
-//! The files that a command writes: none of them an input, and none named twice.
+//! The files that a command writes: none of them an input or a log, and none named twice.
 
 use crate::sink::{Destination, Sink};
 use anyhow::{Result, bail, ensure};
 use fillrate::Log;
-use fillrate_report::output::{self, Output};
+use fillrate_report::output::{self, Output, Target};
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,30 +32,44 @@ impl Files {
         Ok(self)
     }
 
-    /// Opens a file, or standard output for `-`.
+    /// Opens a report's file, or standard output for `-`.
     pub fn create(&mut self, path: &Path) -> Result<Sink> {
-        self.opened.fetch_add(1, Relaxed);
-        Ok(Sink::new(self.destination(path)?, Arc::clone(&self.opened)))
+        self.open(path, refuse_log)
     }
 
-    fn destination(&mut self, path: &Path) -> Result<Destination> {
-        if path == Path::new("-") {
-            ensure!(!self.stdout_taken, "only one output can be `-`, standard output; give the other a file");
-            self.stdout_taken = true;
-            return Ok(Destination::Stdout(BufWriter::with_capacity(1 << 16, io::stdout())));
-        }
-        if let Ok(place) = output::resolve(path) {
-            if self.inputs.contains(&place) {
-                bail!("{} is an input, and would be overwritten; choose another name", path.display());
+    /// Opens a log's file, which may replace an older log.
+    pub fn create_log(&mut self, path: &Path) -> Result<Sink> {
+        self.open(path, |_| Ok(()))
+    }
+
+    fn open(&mut self, path: &Path, check: fn(&Path) -> io::Result<()>) -> Result<Sink> {
+        let target = if path == Path::new("-") { Ok(Target::Stdout) } else { Target::of(path) };
+        let destination = match target.map_err(|cause| output::blame(path, cause))? {
+            Target::Stdout => {
+                ensure!(!self.stdout_taken, "only one output can be `-`, standard output; give the other a file");
+                self.stdout_taken = true;
+                Destination::Stdout(BufWriter::with_capacity(1 << 16, io::stdout()))
             }
-            ensure!(
-                output::is_special(&place) || !self.outputs.contains(&place),
-                "{} is named for two outputs",
-                path.display()
-            );
-            self.outputs.push(place);
-        }
-        Ok(Destination::File(Output::create(path)?))
+            Target::Stderr => Destination::Stderr(BufWriter::new(io::stderr())),
+            target => {
+                self.refuse_input(path)?;
+                check(path)?;
+                if let Target::File(place) = target {
+                    ensure!(!self.outputs.contains(&place), "{} is named for two outputs", path.display());
+                    self.outputs.push(place);
+                }
+                Destination::File(Output::create(path)?)
+            }
+        };
+        self.opened.fetch_add(1, Relaxed);
+        Ok(Sink::new(destination, Arc::clone(&self.opened)))
+    }
+
+    /// Fails if the file at `path` is one that the command reads.
+    pub fn refuse_input(&self, path: &Path) -> Result<()> {
+        let is_input = path.canonicalize().is_ok_and(|place| self.inputs.contains(&place));
+        ensure!(!is_input, "{} is an input, and would be overwritten; choose another name", path.display());
+        Ok(())
     }
 
     /// The same for a flag that may be absent.
@@ -62,7 +77,7 @@ impl Files {
         path.map(|path| self.create(path)).transpose()
     }
 
-    /// Makes a folder for pictures, which are named `frame-….png` or `call-….png`.
+    /// Makes a folder for pictures.
     pub fn picture_folder(&self, path: &Path) -> Result<()> {
         self.opened.fetch_add(1, Relaxed);
         ensure!(
@@ -71,20 +86,37 @@ impl Files {
             path.display()
         );
         std::fs::create_dir_all(path).map_err(|cause| output::blame(path, cause))?;
-        let folder = path.canonicalize()?;
-        let at_risk = |input: &&PathBuf| {
-            let name = input.file_name().unwrap_or_default().to_string_lossy();
-            let is_ours = name.ends_with(".png") && (name.starts_with("frame-") || name.starts_with("call-"));
-            is_ours && input.parent() == Some(&folder)
-        };
-        match self.inputs.iter().find(at_risk) {
-            Some(input) => bail!("{} is an input, and could be overwritten; choose another folder", input.display()),
-            None => Ok(()),
+        for picture in pictures_in(path)? {
+            if picture.canonicalize().is_ok_and(|place| self.inputs.contains(&place)) {
+                bail!("{} is an input, and could be overwritten; choose another folder", picture.display());
+            }
         }
+        Ok(())
     }
 
     /// Whether standard output is free for a table.
     pub fn stdout_is_free(&self) -> bool {
         !self.stdout_taken
     }
+}
+
+/// Fails if there is a log at `path`. It may be the only copy, named by a slip such as `--csv *.trace`.
+pub fn refuse_log(path: &Path) -> io::Result<()> {
+    if Log::is_at(path) {
+        return Err(output::blame(path, io::Error::other("it is a log or a recording; choose another name")));
+    }
+    Ok(())
+}
+
+/// The files in a folder that are named as `--png` names its pictures: `frame-….png` or `call-….png`.
+pub fn pictures_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let mut pictures = BTreeSet::new();
+    for entry in folder.read_dir().map_err(|cause| output::blame(folder, cause))? {
+        let name = entry?.file_name();
+        let is_ours = |name: &str| name.ends_with(".png") && (name.starts_with("frame-") || name.starts_with("call-"));
+        if name.to_str().is_some_and(is_ours) {
+            pictures.insert(folder.join(name));
+        }
+    }
+    Ok(pictures)
 }

@@ -9,14 +9,15 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 struct Signals {
     /// A signal may end the program now.
     fatal: Arc<AtomicBool>,
-    /// The signal that came while it could not, or zero.
-    pending: Arc<AtomicUsize>,
 }
 
+/// The signal that came while it could not end the program, or zero.
+static PENDING: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
 static SIGNALS: LazyLock<Mutex<Signals>> = LazyLock::new(|| {
-    let signals = Signals { fatal: Arc::new(true.into()), pending: Arc::default() };
+    let signals = Signals { fatal: Arc::new(true.into()) };
     for signal in [SIGINT, SIGTERM] {
-        flag::register_usize(signal, Arc::clone(&signals.pending), signal as usize)
+        flag::register_usize(signal, Arc::clone(&PENDING), signal as usize)
             .and_then(|_| flag::register_conditional_default(signal, Arc::clone(&signals.fatal)))
             .expect("these signals can be caught");
     }
@@ -29,8 +30,14 @@ pub fn postponed<T>(work: impl FnOnce() -> T) -> T {
     signals.fatal.store(false, SeqCst);
     let outcome = work();
     signals.fatal.store(true, SeqCst);
-    if let signal @ 1.. = signals.pending.load(SeqCst) {
+    if let signal @ 1.. = PENDING.load(SeqCst) {
         low_level::emulate_default_handler(signal as i32).ok();
     }
     outcome
+}
+
+/// Whether a signal waits for [`postponed`] work to end.
+#[cfg(target_os = "linux")]
+pub fn is_pending() -> bool {
+    PENDING.load(SeqCst) != 0
 }

@@ -1,6 +1,5 @@
 //! The `fillrate` command line.
 
-mod chip_spec;
 mod commands;
 mod console;
 mod files;

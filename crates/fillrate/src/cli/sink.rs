@@ -2,40 +2,50 @@
 
 use crate::interrupt;
 use fillrate_report::output::{self, Output};
-use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use fillrate_report::printable;
+use std::borrow::Cow;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stderr, Stdout, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub enum Destination {
     Stdout(BufWriter<Stdout>),
+    Stderr(BufWriter<Stderr>),
     File(Output),
 }
 
 pub struct Sink {
     destination: Destination,
+    is_terminal: bool,
     /// How many outputs the command has, this one among them.
     outputs: Arc<AtomicUsize>,
 }
 
 impl Sink {
     pub fn new(destination: Destination, outputs: Arc<AtomicUsize>) -> Self {
-        Self { destination, outputs }
+        let is_terminal = match &destination {
+            Destination::Stdout(stream) => stream.get_ref().is_terminal(),
+            Destination::Stderr(stream) => stream.get_ref().is_terminal(),
+            Destination::File(_) => false,
+        };
+        Self { destination, is_terminal, outputs }
     }
 
     /// Puts what has been written in its place.
     pub fn publish(&mut self) -> io::Result<()> {
         self.attempt(|destination| match destination {
-            Destination::Stdout(stdout) => stdout.flush(),
             Destination::File(file) => file.flush().and_then(|()| interrupt::postponed(|| file.publish())),
+            stream => stream.writer().flush(),
         })
     }
 
     /// Publishes one more record at once, so that no interruption loses it.
     pub fn append(&mut self, record: &[u8]) -> io::Result<()> {
         self.publish()?;
+        let record = self.shown(record);
         self.attempt(|destination| match destination {
-            Destination::Stdout(stdout) => stdout.write_all(record).and_then(|()| stdout.flush()),
-            Destination::File(file) => file.append(record),
+            Destination::File(file) => file.append(&record),
+            stream => stream.writer().write_all(&record).and_then(|()| stream.writer().flush()),
         })
     }
 
@@ -45,6 +55,11 @@ impl Sink {
             Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
             outcome => outcome,
         }
+    }
+
+    /// Files and pipes get names as they are, and a terminal gets their control characters spelled out.
+    fn shown<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.is_terminal { printable(&String::from_utf8_lossy(bytes)).into_bytes().into() } else { bytes.into() }
     }
 
     /// A closed pipe ends the run only if there is no other output to finish.
@@ -63,6 +78,7 @@ impl Destination {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stdout(stdout) => stdout,
+            Self::Stderr(stderr) => stderr,
             Self::File(file) => file,
         }
     }
@@ -70,7 +86,8 @@ impl Destination {
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.attempt(|destination| destination.writer().write_all(bytes)).map(|()| bytes.len())
+        let shown = self.shown(bytes);
+        self.attempt(|destination| destination.writer().write_all(&shown)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

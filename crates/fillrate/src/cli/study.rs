@@ -1,6 +1,5 @@
 //! What `replay` and `compare` share: one pass over a log that makes a [`Report`], and its outputs.
 
-use crate::chip_spec::{self, ChipSpec};
 use crate::console;
 use crate::files::Files;
 use crate::flags::RunFlags;
@@ -8,6 +7,7 @@ use crate::session::{self, Entrant};
 use crate::sink::Sink;
 use crate::watchers::{FrameList, Watcher};
 use anyhow::Result;
+use fillrate::chip::ChipSpec;
 use fillrate::{Chip, Log};
 use fillrate_report::html::{self, Gallery};
 use fillrate_report::{HyperZTable, LogId, Report, Route, Run};
@@ -50,8 +50,8 @@ pub struct Study<'a> {
 impl<'a> Study<'a> {
     pub fn new(log: &OsStr, specs: &[ChipSpec], run: &'a RunFlags, flags: &'a ReportFlags) -> Result<Self> {
         let log = Log::open(log)?;
-        let chips = specs.iter().map(|spec| spec.load(&run.set)).collect::<Result<Vec<_>>>()?;
-        let labels = chip_spec::labels(specs, &chips);
+        let chips = specs.iter().map(|spec| spec.load(&run.set)).collect::<Result<Vec<_>, _>>()?;
+        let labels = ChipSpec::labels(specs, &chips);
         let mut files = Files::reading(specs.iter().filter_map(ChipSpec::path)).and_log(&log)?;
         let (json, html) = (files.create_if(flags.json.as_deref())?, files.create_if(flags.html.as_deref())?);
         Ok(Self { files, log, chips, labels, run, flags, json, html })

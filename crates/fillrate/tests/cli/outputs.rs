@@ -44,6 +44,93 @@ fn the_images_that_a_log_names_are_inputs_too() {
 }
 
 #[test]
+fn a_report_replaces_no_log_whether_or_not_it_is_read() {
+    let sandbox = Sandbox::with("a.ron", NUMBERED);
+    sandbox.ok("convert a.ron b.frlog");
+    sandbox.write("text", NUMBERED);
+    sandbox.write("broken.ron", "Log(comands: [])");
+    // A Snappy chunk of one byte: the header of version 5.
+    sandbox.write("recording", b"at\x03\0\0\0\x01\0\x05");
+    for log in ["b.frlog", "text", "broken.ron", "recording"] {
+        let before = std::fs::read(sandbox.path(log)).unwrap();
+        for command in ["sweep a.ron --csv", "replay a.ron --json", "replay a.ron --html", "replay a.ron --timeline"] {
+            sandbox.refuses(&format!("{command} {log}"), "is a log or a recording");
+        }
+        assert_eq!(std::fs::read(sandbox.path(log)).unwrap(), before);
+    }
+    sandbox.ok("convert a.ron b.frlog");
+}
+
+#[test]
+fn other_files_are_replaced() {
+    let sandbox = Sandbox::with("a.ron", NUMBERED);
+    for old in ["", "\n", "(a note)", "at last"] {
+        sandbox.write("out", old);
+        for flag in ["--json", "--csv", "--html", "--timeline", "--json"] {
+            sandbox.ok(&format!("replay a.ron {flag} out"));
+        }
+    }
+}
+
+#[test]
+fn a_descriptor_is_written_as_a_stream() {
+    let sandbox = Sandbox::with("a.ron", NUMBERED);
+    let rows = sandbox.ok("sweep a.ron --csv -");
+    std::os::unix::fs::symlink("/dev/stdout", sandbox.path("link")).unwrap();
+    for output in ["/dev/stdout >>", "link >>", "/dev/stderr 2>>", "/dev/fd/3 3>>"] {
+        sandbox.write("all.csv", "earlier\n");
+        assert_eq!(sandbox.shell(&format!("fillrate sweep a.ron --csv {output} all.csv")).status, Some(0));
+        assert_eq!(sandbox.read("all.csv"), format!("earlier\n{rows}"), "{output}");
+    }
+    assert!(sandbox.path("link").is_symlink());
+    sandbox.ok("replay a.ron --csv /dev/null --json /dev/null");
+}
+
+#[test]
+fn a_file_keeps_its_mode_and_one_that_is_read_only_its_contents() {
+    let sandbox = Sandbox::with("a.ron", NUMBERED);
+    for (command, file) in
+        [("replay a.ron --json o", "o"), ("convert a.ron b.ron", "b.ron"), ("replay a.ron --png .", "frame-0000.png")]
+    {
+        sandbox.write(file, "old");
+        sandbox.shell(&format!("chmod 444 {file}"));
+        sandbox.refuses(command, "read-only");
+        assert_eq!(sandbox.read(file), "old");
+        sandbox.shell(&format!("chmod 660 {file}"));
+        sandbox.ok(command);
+        assert_eq!(sandbox.mode(file), 0o660);
+    }
+}
+
+#[test]
+fn older_pictures_are_named() {
+    let sandbox = Sandbox::new();
+    let warnings = |frames| sandbox.run(&format!("replay scene:z-order,frames={frames} --size 8x8 --png p")).stderr;
+    assert_eq!([warnings(5), warnings(5)], ["", ""]);
+    assert!(warnings(2).contains("3 older pictures that this run did not write, starting with p/frame-0002.png"));
+}
+
+#[test]
+fn names_do_not_command_the_terminal() {
+    let sandbox = Sandbox::with("\x1b.ron", NUMBERED);
+    sandbox.write("c.ron", r#"(name: "\u{1b}[31m")"#);
+    for arguments in ["chips c.ron", "compare \x1b.ron --chip c.ron --chip tnt2", "info \x1b.ron", "info absent\x1b"] {
+        let outcome = sandbox.run(arguments);
+        let said = outcome.stdout + &outcome.stderr;
+        assert!(!said.contains('\x1b') && said.contains(r"\u{1b}"), "{arguments}: {said}");
+    }
+}
+
+#[test]
+fn a_report_in_utf16_is_read() {
+    let sandbox = Sandbox::with("a.ron", NUMBERED);
+    sandbox.ok("replay a.ron --json a.json");
+    let same = sandbox.ok("compare a.json a.json");
+    sandbox.save_as_utf16("a.json");
+    assert_eq!(sandbox.ok("compare a.json a.json"), same);
+}
+
+#[test]
 fn a_write_that_fails_keeps_the_old_file() {
     let sandbox = Sandbox::with("report.json", "old");
     for output in ["--json report.json", "--png ."] {

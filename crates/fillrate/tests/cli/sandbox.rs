@@ -59,6 +59,17 @@ impl Sandbox {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// A file's permission bits.
+    pub fn mode(&self, name: &str) -> u32 {
+        std::os::unix::fs::MetadataExt::mode(&self.path(name).metadata().unwrap()) & 0o777
+    }
+
+    /// Saves a file again as Windows PowerShell would.
+    pub fn save_as_utf16(&self, name: &str) {
+        let text = format!("\u{feff}{}", self.read(name).replace('\n', "\r\n"));
+        self.write(name, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    }
+
     pub fn picture(&self, name: &str) -> image::RgbImage {
         image::open(self.path(name)).unwrap().as_rgb8().expect("pictures are RGB").clone()
     }

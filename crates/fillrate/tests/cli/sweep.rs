@@ -43,3 +43,11 @@ fn a_name_never_becomes_a_formula() {
     let rows = csv_rows(&Sandbox::with("=1+1.ron", NUMBERED).ok("sweep =1+1.ron --csv -"));
     assert_eq!(rows[0]["log"], "'=1+1.ron");
 }
+
+#[test]
+fn a_chip_is_validated_after_its_varied_keys() {
+    let sandbox = Sandbox::new();
+    let sweep = "sweep scene:z-order --size 8x8 --chip tnt,memory.trfc=1000,memory.refresh_us=1";
+    sandbox.refuses(&format!("{sweep} --vary core_mhz=90"), "refresh would never end");
+    sandbox.ok(&format!("{sweep} --vary memory.trfc=5,6"));
+}

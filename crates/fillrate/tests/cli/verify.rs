@@ -179,3 +179,43 @@ fn a_broken_log_does_not_stop_the_other_cases() {
     assert_eq!((outcome.status, &outcome.stdout[..]), (Some(2), "2 cases: 1 passed, 0 failed, 1 could not be run.\n"));
     assert!(outcome.stderr.contains("case broken"), "{}", outcome.stderr);
 }
+
+#[test]
+fn a_bad_expectation_blocks_only_its_own_case() {
+    let sandbox = Sandbox::with("mine/calls.ron", NUMBERED);
+    sandbox.write("mine/card.ron", "(core_mhz: 100)");
+    sandbox.ok("verify mine --bless --chip mine/card.ron");
+    sandbox.write("mine/expected/calls.ron", "<<<<<<< HEAD");
+    sandbox.write("mine/square.ron", SQUARE);
+    let outcome = sandbox.run("verify mine --bless");
+    assert!(outcome.stdout.ends_with("2 cases: 1 blessed, 0 unchanged, 1 could not be run.\n"), "{}", outcome.stdout);
+    assert!(outcome.status == Some(2) && outcome.stderr.contains("case calls"), "{}", outcome.stderr);
+    sandbox.ok("verify mine --only square");
+}
+
+#[test]
+fn linked_folders_are_followed_once() {
+    let sandbox = blessed();
+    sandbox.write("more/calls.ron", NUMBERED);
+    sandbox.shell("ln -s ../more mine/linked; ln -s . mine/again; ln -s absent mine/gone");
+    fails(&sandbox, "mine", &["FAILED linked/calls", "2 cases: 1 passed, 1 failed"]);
+    let warnings = sandbox.run("verify mine").stderr;
+    assert!(warnings.contains("mine/again is not followed") && warnings.contains("mine/gone is not"), "{warnings}");
+}
+
+#[test]
+fn set_yields_to_a_chips_own_overrides() {
+    let sandbox = Sandbox::with("mine/square.ron", SQUARE);
+    sandbox.ok("verify mine --bless --chip tnt,cache.texture_bytes=4096");
+    sandbox.ok("verify mine --set cache.texture_bytes=256");
+}
+
+#[test]
+fn a_suite_in_utf16_passes() {
+    let sandbox = blessed();
+    sandbox.write("mine/cases.ron", "(chips: [\"tnt\"])");
+    for file in ["mine/cases.ron", "mine/square.ron", "mine/expected/square.ron"] {
+        sandbox.save_as_utf16(file);
+    }
+    assert_eq!(sandbox.ok("verify mine"), "1 case: 1 passed, 0 failed.\n");
+}

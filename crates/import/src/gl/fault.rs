@@ -43,7 +43,7 @@ pub enum Feature {
 impl Feature {
     /// Marks the frame as unsound.
     pub fn report(self, function: &str, sink: &mut Sink) {
-        const CAP: &str = "record it again with `fillrate record`, or choose the program's fixed-function renderer";
+        const CAP: &str = "choose the program's oldest renderer in its settings";
         const TURN_OFF: &str = "turn that off in the program's settings";
         let (what, remedy) = match self {
             Self::Shaders => ("shaders", CAP),

@@ -5,6 +5,7 @@ use super::expectation::{Expectation, Frame, Run};
 use super::sheet::Sheet;
 use super::{Error, MODEL, Observed, chip_name};
 use crate::output;
+use fillrate_chip::ChipSpec;
 use fillrate_gpu::ColorBits;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ pub struct Case {
     pub name: String,
     /// A file, or `scene:…`.
     pub log: OsString,
-    /// Its chips, as they would be typed in its folder: see [`Case::locate_chip`].
+    /// Its chips, as they would be typed in its folder: see [`Case::chip`].
     pub chips: Vec<String>,
     /// What its window is rescaled to.
     pub size: Option<(u32, u32)>,
@@ -41,16 +42,13 @@ pub struct Finding {
 }
 
 impl Case {
-    /// One of its chips, with a file's path made to hold from the working directory.
-    pub fn locate_chip(&self, chip: &str) -> String {
-        match chip_name::file(chip) {
-            Some(file) if self.folder.join(file).is_file() => self.folder.join(chip).to_string_lossy().into_owned(),
-            _ => chip.to_owned(),
-        }
+    /// One of its chips, with a file's path taken from the case's folder.
+    pub fn chip(&self, chip: &str) -> ChipSpec {
+        ChipSpec::in_folder(&self.folder, chip)
     }
 
     pub(super) fn chip_files(&self) -> impl Iterator<Item = PathBuf> {
-        self.chips.iter().filter_map(|chip| self.folder.join(chip_name::file(chip)?).canonicalize().ok())
+        self.chips.iter().filter_map(|chip| self.chip(chip).path()?.canonicalize().ok())
     }
 
     /// Compares one run on each chip with the expectation, and leaves an image where pixels differ.
@@ -124,7 +122,7 @@ impl Case {
             for (number, (record, frame)) in frames.iter_mut().zip(&run.frames).enumerate() {
                 let known = pictures.iter().position(|(_, sheet)| **sheet == frame.sheet).unwrap_or_else(|| {
                     pictures.push((
-                        format!("{}.{}.{number}.png", self.stem, chip_name::label(&self.chips, index)),
+                        format!("{}.{}.{number}.png", self.stem, chip_name::label(&self.folder, &self.chips, index)),
                         &frame.sheet,
                     ));
                     pictures.len() - 1
@@ -185,7 +183,11 @@ impl Case {
     }
 
     fn difference_image(&self, chip: usize) -> PathBuf {
-        self.folder.join(DIFFERENCES).join(format!("{}.{}.png", self.stem, chip_name::label(&self.chips, chip)))
+        self.folder.join(DIFFERENCES).join(format!(
+            "{}.{}.png",
+            self.stem,
+            chip_name::label(&self.folder, &self.chips, chip)
+        ))
     }
 }
 

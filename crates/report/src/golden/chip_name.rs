@@ -1,28 +1,25 @@
 //! A case's chips are named as they would be typed in its folder, so that a suite can be moved whole.
 
-use fillrate_chip::Preset;
+use fillrate_chip::ChipSpec;
 use std::path::Path;
-
-/// The path at the start of a chip's description, unless that is a preset.
-pub(super) fn file(chip: &str) -> Option<&str> {
-    chip.split(',').next().filter(|base| Preset::find(base).is_err())
-}
 
 /// A chip that was typed in the working directory, as it would be typed in `folder`.
 pub(super) fn seen_from(folder: &Path, chip: &str) -> String {
-    let relative = |path: &str| {
-        let (from, to) = (folder.canonicalize().ok()?, Path::new(path).canonicalize().ok()?);
+    let spec = ChipSpec::from(chip);
+    let relative = |path: &Path| {
+        let (from, to) = (folder.canonicalize().ok()?, path.canonicalize().ok()?);
         let (ups, common) = from.ancestors().enumerate().find(|(_, ancestor)| to.starts_with(ancestor))?;
         let down = to.strip_prefix(common).ok()?.iter().map(|part| part.to_string_lossy());
-        Some(format!("{}{}{}", "../".repeat(ups), down.collect::<Vec<_>>().join("/"), &chip[path.len()..]))
+        Some(format!("{}{}{}", "../".repeat(ups), down.collect::<Vec<_>>().join("/"), &chip[spec.base().len()..]))
     };
-    file(chip).and_then(relative).unwrap_or_else(|| chip.to_owned())
+    spec.path().and_then(relative).unwrap_or_else(|| chip.to_owned())
 }
 
 /// What stands for one of `chips` in a file's name: `tnt`, and `tnt+1` for a second variant of it.
-pub(super) fn label(chips: &[String], index: usize) -> String {
+pub(super) fn label(folder: &Path, chips: &[String], index: usize) -> String {
     let plain = |chip: &String| -> String {
-        let base = Path::new(chip.split(',').next().unwrap_or_default()).file_stem().unwrap_or_default();
+        let spec = ChipSpec::in_folder(folder, chip);
+        let base = Path::new(spec.base()).file_stem().unwrap_or_default();
         base.to_string_lossy().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-")
     };
     let mut labels: Vec<_> = chips.iter().take(index + 1).map(plain).collect();

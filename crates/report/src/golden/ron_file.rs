@@ -1,6 +1,7 @@
 //! Reading the RON files of a suite.
 
 use super::Error;
+use encoding_rs_io::DecodeReaderBytes;
 use ron::extensions::Extensions;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Serialize};
@@ -39,14 +40,14 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error>
         return Ok(None);
     }
     let invalid = |message| Error::Invalid { path: path.to_owned(), message };
-    let text = std::fs::File::open(path).and_then(|file| io::read_to_string(file.take(MAX_BYTES + 1)));
+    let text =
+        std::fs::File::open(path).and_then(|file| io::read_to_string(DecodeReaderBytes::new(file).take(MAX_BYTES + 1)));
     let text = text.map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
     if text.len() as u64 > MAX_BYTES {
         return Err(invalid(format!("the file is past the limit of {} MiB", MAX_BYTES >> 20)));
     }
     let dialect = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    let text = text.trim_start_matches('\u{feff}');
-    dialect.from_str(text).map(Some).map_err(|error| {
+    dialect.from_str(&text).map(Some).map_err(|error| {
         let line = text.lines().nth(error.span.end.line.saturating_sub(1)).unwrap_or_default().trim();
         invalid(format!("line {}: {}\n  {line:.100}", error.span.end.line, error.code))
     })

@@ -4,9 +4,10 @@ use super::case::{Case, DIFFERENCES, EXPECTED};
 use super::expectation::Expectation;
 use super::ron_file::{self, Version};
 use super::{Error, chip_name};
+use fillrate_chip::Chip;
 use fillrate_gpu::ColorBits;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +22,10 @@ const DEFAULT_CHIPS: [&str; 2] = ["tnt", "radeon-ddr"];
 pub struct Suite {
     /// In order of their names.
     pub cases: Vec<Case>,
+    /// The cases whose expectation cannot be read: the name of each, and why.
+    pub unreadable: Vec<(String, Error)>,
+    /// Links that lead nowhere, or to a folder that the suite already holds under another name.
+    pub unfollowed: Vec<PathBuf>,
     /// Expectations whose case has gone.
     pub strays: Vec<PathBuf>,
 }
@@ -53,19 +58,36 @@ impl Suite {
     /// on `tnt` and `radeon-ddr`. A file that some case uses as a chip is not itself a case.
     pub fn find(root: &Path, chips: &[String]) -> Result<Self, Error> {
         let mut suite = Self::default();
-        let mut folders = vec![(root.to_owned(), String::new())];
-        while let Some((folder, prefix)) = folders.pop() {
-            let (below, files) = list(&folder)?;
-            let is_ours = |name: &String| [EXPECTED, DIFFERENCES].contains(&name.as_str());
-            let below = below.into_iter().filter(|name| !is_ours(name));
-            folders.extend(below.map(|name| (folder.join(&name), format!("{prefix}{name}/"))));
+        let (mut folders, mut seen) = (VecDeque::from([(root.to_owned(), String::new())]), HashSet::new());
+        while let Some((folder, prefix)) = folders.pop_front() {
+            if !seen.insert(folder.canonicalize().map_err(|cause| Error::Read { path: folder.clone(), cause })?) {
+                suite.unfollowed.push(folder);
+                continue;
+            }
+            let (mut below, files) = list(&folder)?;
+            below.sort();
+            for name in below.iter().filter(|name| ![EXPECTED, DIFFERENCES].contains(&name.as_str())) {
+                let next = (folder.join(name), format!("{prefix}{name}/"));
+                // Links come last, so that a folder with two names gives its cases the real one.
+                if next.0.is_symlink() { folders.push_back(next) } else { folders.push_front(next) }
+            }
+            suite.unfollowed.extend(files.iter().map(|name| folder.join(name)).filter(|file| !file.exists()));
             suite.add_folder(&folder, &prefix, &files, chips)?;
         }
-        let chip_files: Vec<_> = suite.cases.iter().flat_map(Case::chip_files).collect();
-        suite.cases.retain(|case| Path::new(&case.log).canonicalize().map_or(true, |log| !chip_files.contains(&log)));
+        suite.leave_out_chip_files();
+        suite.unreadable.sort_by(|a, b| a.0.cmp(&b.0));
+        suite.unfollowed.sort();
         suite.cases.sort_by(|a, b| a.name.cmp(&b.name));
         suite.strays.sort();
         Ok(suite)
+    }
+
+    fn leave_out_chip_files(&mut self) {
+        let used: HashSet<_> = self.cases.iter().flat_map(Case::chip_files).collect();
+        let is_used = |file: &Path| file.canonicalize().is_ok_and(|file| used.contains(&file));
+        // An expectation that cannot be read does not tell which chip files it uses.
+        let may_be_used = |file: &Path| !self.unreadable.is_empty() && Chip::load(&file.to_string_lossy()).is_ok();
+        self.cases.retain(|case| !is_used(case.log.as_ref()) && !may_be_used(case.log.as_ref()));
     }
 
     fn add_folder(&mut self, folder: &Path, prefix: &str, files: &[String], chips: &[String]) -> Result<(), Error> {
@@ -89,7 +111,13 @@ impl Suite {
                     return Err(Error::Invalid { path: manifest_path, message });
                 }
             };
-            let expectation = Expectation::read(&folder.join(EXPECTED).join(format!("{stem}.ron")), &stem)?;
+            let expectation = match Expectation::read(&folder.join(EXPECTED).join(format!("{stem}.ron")), &stem) {
+                Ok(expectation) => expectation,
+                Err(error) => {
+                    self.unreadable.push((format!("{prefix}{stem}"), error));
+                    continue;
+                }
+            };
             let choices = [
                 entry.chips,
                 manifest.chips.clone(),
@@ -141,7 +169,7 @@ fn logs(folder: &Path, files: &[String], manifest: &Manifest) -> Result<BTreeMap
     }
 }
 
-/// The names of the folders and of the files in a folder, but for hidden ones. Links to folders are not followed.
+/// The names of the folders and of the files in a folder, but for hidden ones. A link to a folder is a folder.
 fn list(folder: &Path) -> Result<(Vec<String>, Vec<String>), Error> {
     let read = || {
         let (mut folders, mut files) = (Vec::new(), Vec::new());
@@ -149,7 +177,7 @@ fn list(folder: &Path) -> Result<(Vec<String>, Vec<String>), Error> {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
             if !name.starts_with('.') {
-                if entry.file_type()?.is_dir() { &mut folders } else { &mut files }.push(name);
+                if entry.path().is_dir() { &mut folders } else { &mut files }.push(name);
             }
         }
         Ok((folders, files))

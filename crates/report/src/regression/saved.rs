@@ -2,6 +2,7 @@
 
 use crate::flat::{Flat, flatten};
 use crate::{LogId, SCHEMA};
+use encoding_rs_io::DecodeReaderBytes;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -108,7 +109,8 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
     let unreadable = |cause| Error::Read(path.to_owned(), cause);
     let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
     let fits = file.metadata().map_err(unreadable)?.len() <= MAX_BYTES
-        && file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 <= MAX_BYTES;
+        && DecodeReaderBytes::new(file).take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
+            <= MAX_BYTES;
     if fits { Ok(bytes) } else { Err(Error::TooLong(path.to_owned())) }
 }
 
@@ -125,8 +127,7 @@ impl Saved {
             runs: Vec<SavedRun>,
         }
 
-        let bytes = read(path)?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let json = &read(path)?;
         let refuse = |why: &dyn ToString| Error::NotAReport(path.to_owned(), why.to_string());
         let outline: Outline = serde_json::from_slice(json).map_err(|why| refuse(&why))?;
         if outline.schema > SCHEMA {

@@ -17,7 +17,7 @@ pub struct Error {
 pub(super) enum Fault {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("this is not a fillrate log: a .ron log is UTF-8 text that starts with `Log(`, a .frlog starts with FRLOG")]
+    #[error("this is not a fillrate log: a .ron log is text that starts with `Log(`, a .frlog starts with FRLOG")]
     NotALog,
     #[error("this log is of version {0}, and this fillrate reads up to version {VERSION}: install a newer one")]
     Newer(u32),

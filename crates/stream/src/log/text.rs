@@ -3,16 +3,16 @@
 use super::{Fault, VERSION};
 use crate::Command;
 use crate::notation::image_file::Folder;
+use encoding_rs_io::DecodeReaderBytes;
 use ron::error::{Position, SpannedError};
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::de::DeserializeOwned;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// The longest text log, which is held in memory while it is read.
 const MAX_BYTES: usize = 256 << 20;
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 const END: &str = "    ],\n)\n";
 
 /// Spares people `Some(...)` and the second pair of brackets in `Clear((...))`.
@@ -28,9 +28,11 @@ fn too_long() -> String {
 
 /// Whether these are the first bytes of something that should be parsed as a text log.
 pub(super) fn could_start(start: &[u8]) -> bool {
-    let text = start.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(start).trim_ascii_start();
+    let decoded: Vec<u8> = BufReader::new(DecodeReaderBytes::new(start)).bytes().map_while(Result::ok).collect();
+    // `start` may end within a character of UTF-16.
+    let text = decoded.strip_suffix("\u{fffd}".as_bytes()).unwrap_or(&decoded).trim_ascii_start();
     let openings: [&[u8]; 5] = [b"Log", b"(", b"//", b"/*", b"#!["];
-    let is_binary = start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    let is_binary = text.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
     !start.is_empty() && !is_binary && openings.iter().any(|opening| text.iter().zip(*opening).all(|(a, b)| a == b))
 }
 
@@ -45,11 +47,8 @@ pub(super) struct Reader {
 impl Reader {
     pub(super) fn new(input: impl Read, folder: &Path) -> Result<Self, Fault> {
         let mut bytes = Vec::new();
-        if input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES {
+        if DecodeReaderBytes::new(input).take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES {
             return Err(Fault::Limit(too_long()));
-        }
-        if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
-            bytes.drain(..BYTE_ORDER_MARK.len());
         }
         let text = String::from_utf8(bytes).map_err(|error| {
             let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);

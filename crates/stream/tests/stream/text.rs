@@ -55,6 +55,23 @@ fn an_error_shows_its_line() {
 }
 
 #[test]
+fn text_is_read_by_its_byte_order_mark() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |bytes: &[u8]| {
+        assert!(log::is_log(&bytes[..16]));
+        std::fs::write(folder.path().join("a.ron"), bytes).unwrap();
+        log::open(folder.path().join("a.ron")).unwrap().collect::<Result<Vec<_>, _>>().unwrap()
+    };
+    for opening in ["", "\r\n", "// café\r\n"] {
+        let text = format!("\u{feff}{opening}Log(commands: [Call(7)])");
+        assert_eq!(read(text.as_bytes()), [fillrate_stream::Command::Call(7)]);
+        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(read(&text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()), read(text.as_bytes()));
+        }
+    }
+}
+
+#[test]
 fn other_files_and_excesses_are_refused() {
     for other in [&b""[..], b"\x89PNG\r\n", b"at\x10\0\0\0", b"(\xb5\x2f\xfd\x04\0", b"hello"] {
         assert!(!log::is_log(other));

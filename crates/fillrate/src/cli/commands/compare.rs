@@ -1,11 +1,11 @@
 //! `compare`: one log on several chips, or two saved reports.
 
-use crate::chip_spec::ChipSpec;
 use crate::files::Files;
 use crate::flags::{self, RunFlags};
 use crate::study::{ReportFlags, Study};
 use crate::{CHECK_FAILED, console};
 use anyhow::{Result, ensure};
+use fillrate::chip::ChipSpec;
 use fillrate_report::regression::{Regression, Saved};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

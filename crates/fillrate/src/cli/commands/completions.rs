@@ -1,7 +1,9 @@
 //! `completions`: a script for a shell.
 
+use crate::files::Files;
 use anyhow::Result;
 use clap::CommandFactory;
+use std::io::Write;
 use std::process::ExitCode;
 
 /// Print a script that completes commands and flags in your shell
@@ -19,7 +21,7 @@ impl Args {
         // Given standard output itself, the generator panics at a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut crate::Cli::command(), "fillrate", &mut script);
-        crate::console::print(String::from_utf8(script)?)?;
+        Files::default().create("-".as_ref())?.fill(|sink| sink.write_all(&script))?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -45,7 +45,7 @@ impl Args {
         if let Some(folder) = self.output.parent() {
             std::fs::create_dir_all(folder).map_err(|cause| output::blame(&self.output, cause))?;
         }
-        let mut writer = Writer::new(Files::default().and_log(&log)?.create(&self.output)?, format)?;
+        let mut writer = Writer::new(Files::default().and_log(&log)?.create_log(&self.output)?, format)?;
         let cut = self.frames.as_ref().map(|frames| smallest_cut(&log, frames, &options)).transpose()?;
 
         let mut notices = Notices::default();

@@ -39,7 +39,7 @@ impl Args {
                     if !std::mem::replace(&mut started, true) {
                         writeln!(out, "frame {frame}")?;
                     }
-                    writeln!(out, "{call:>8}  {command}")?;
+                    writeln!(out, "{call:>8}  {}", fillrate_report::printable(&command.to_string()))?;
                 }
                 _ => {}
             }

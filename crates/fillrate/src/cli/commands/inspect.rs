@@ -1,6 +1,5 @@
 //! `inspect`: every fragment that touched one pixel.
 
-use crate::chip_spec::ChipSpec;
 use crate::files::Files;
 use crate::flags::{self, RunFlags};
 use crate::list::List;
@@ -9,7 +8,7 @@ use crate::watchers::Probe;
 use crate::{console, study};
 use anyhow::{Context, Result, ensure};
 use fillrate::Log;
-use fillrate::chip::DEFAULT_PRESET;
+use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
 use fillrate_report::inspection::Inspection;
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -1,13 +1,12 @@
 //! `replay`: one log on one chip.
 
-use crate::chip_spec::ChipSpec;
 use crate::flags::RunFlags;
 use crate::list::List;
 use crate::study::{ReportFlags, Study};
 use crate::watchers::{CallPictures, FramePictures, PngWriter, RowFile, Watcher};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use fillrate::chip::DEFAULT_PRESET;
+use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
 use fillrate_report::picture::View;
 use fillrate_report::timeline::Timeline;
 use std::ffi::OsString;

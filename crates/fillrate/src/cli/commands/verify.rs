@@ -56,12 +56,18 @@ impl Args {
         for (key, value) in &self.set {
             Chip::default().set(key, value)?;
         }
-        let Suite { mut cases, strays, .. } = Suite::find(&self.dir, &self.chips)?;
+        let Suite { mut cases, mut unreadable, unfollowed, strays, .. } = Suite::find(&self.dir, &self.chips)?;
         for stray in strays {
             console::warn(format_args!("{} belongs to no case: delete it and its pictures", stray.display()));
         }
-        cases.retain(|case| self.only.as_ref().is_none_or(|text| case.name.contains(text)));
-        if cases.is_empty() {
+        for link in unfollowed {
+            let why = if link.exists() { "its folder is checked under another name" } else { "it leads nowhere" };
+            console::warn(format_args!("the link {} is not followed: {why}", link.display()));
+        }
+        let is_chosen = |name: &str| self.only.as_ref().is_none_or(|text| name.contains(text));
+        cases.retain(|case| is_chosen(&case.name));
+        unreadable.retain(|(name, _)| is_chosen(name));
+        if cases.is_empty() && unreadable.is_empty() {
             let advice = self
                 .only
                 .map_or(": add a .ron, .frlog or .trace file".to_owned(), |text| format!(" named like `{text}`"));
@@ -71,7 +77,10 @@ impl Args {
 
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.host.threads().min(cases.len())).build()?;
         let outcomes: Vec<_> = pool.install(|| cases.par_iter().map(|case| self.take(case)).collect());
-        let (mut departed, mut broken) = (0, 0);
+        let (mut departed, mut broken) = (0, unreadable.len());
+        for (name, error) in &unreadable {
+            console::tell(format_args!("error: case {name}: {error}"));
+        }
         for (case, outcome) in cases.iter().zip(outcomes) {
             match outcome {
                 Ok(None) => {}
@@ -85,7 +94,7 @@ impl Args {
                 }
             }
         }
-        self.conclude(cases.len(), departed, broken)
+        self.conclude(cases.len() + unreadable.len(), departed, broken)
     }
 
     /// Checks or blesses one case, and gives a report unless it is as expected.
@@ -120,11 +129,7 @@ impl Args {
     }
 
     fn observe(&self, case: &Case, log: &Log, chip_name: &str) -> Result<(Observed, Vec<Warning>)> {
-        let mut chip = Chip::load(&case.locate_chip(chip_name))?;
-        for (key, value) in &self.set {
-            chip.set(key, value)?;
-        }
-        chip.validate().with_context(|| format!("chip {chip_name}"))?;
+        let chip = case.chip(chip_name).load(&self.set).with_context(|| format!("chip {chip_name}"))?;
         // The threads go to whole cases, which are small.
         let mut options = self.host.options();
         (options.threads, options.per_draw) = (1, true);

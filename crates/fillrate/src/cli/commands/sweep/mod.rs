@@ -3,7 +3,6 @@
 mod plan;
 mod vary;
 
-use crate::chip_spec::{self, ChipSpec};
 use crate::console;
 use crate::files::Files;
 use crate::flags::RunFlags;
@@ -11,7 +10,7 @@ use crate::session::{self, Entrant};
 use crate::sink::Sink;
 use anyhow::{Result, ensure};
 use fillrate::Log;
-use fillrate::chip::DEFAULT_PRESET;
+use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
 use fillrate_report::html;
 use fillrate_report::rows::Format;
 use fillrate_report::sweep::{self, Point};
@@ -105,9 +104,10 @@ impl Args {
         for (index, vary) in self.varies.iter().enumerate() {
             ensure!(self.varies[..index].iter().all(|earlier| earlier.key != vary.key), "{} is varied twice", vary.key);
         }
-        let chips = self.chips.iter().map(|spec| spec.load(&self.run.set)).collect::<Result<Vec<_>>>()?;
+        let chips =
+            self.chips.iter().map(|spec| spec.load_unvalidated(&self.run.set)).collect::<Result<Vec<_>, _>>()?;
         let mut variants = Vec::new();
-        for (base, label) in chips.iter().zip(chip_spec::labels(&self.chips, &chips)) {
+        for (base, label) in chips.iter().zip(ChipSpec::labels(&self.chips, &chips)) {
             for varied in vary::combinations(&self.varies) {
                 let mut chip = base.clone();
                 varied.iter().try_for_each(|(key, value)| chip.set(key, value))?;

@@ -4,13 +4,12 @@ mod controls;
 mod player;
 mod screen;
 
-use crate::chip_spec::{self, ChipSpec};
 use crate::console;
 use crate::flags::RunFlags;
 use anyhow::{Context, Result};
 use controls::{Action, Keyboard};
 use fillrate::Log;
-use fillrate::chip::DEFAULT_PRESET;
+use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
 use fillrate_report::Warning;
 use fillrate_report::picture::View;
 use minifb::{ScaleMode, Window, WindowOptions};
@@ -42,8 +41,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let mut chips = self.chips.iter().map(|chip| chip.load(&self.run.set)).collect::<Result<Vec<_>>>()?;
-        for (label, chip) in chip_spec::labels(&self.chips, &chips).into_iter().zip(&mut chips) {
+        let mut chips = self.chips.iter().map(|chip| chip.load(&self.run.set)).collect::<Result<Vec<_>, _>>()?;
+        for (label, chip) in ChipSpec::labels(&self.chips, &chips).into_iter().zip(&mut chips) {
             chip.name = label;
         }
         let player = Player::new(Log::open(&self.log)?, chips, self.run.options(), self.run.frames)?;
