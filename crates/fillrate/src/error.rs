@@ -42,4 +42,36 @@ pub enum Error {
     /// The system would not start a thread.
     #[error("cannot start a thread: {0}")]
     Thread(std::io::Error),
+    /// A chip could not go on with a log.
+    #[error("{log}: in frame {frame}{}: {cause}", call.map(|call| format!(", call {call}")).unwrap_or_default())]
+    #[non_exhaustive]
+    InLog {
+        /// The log's name.
+        log: String,
+        /// The frame that the chip had reached.
+        frame: u64,
+        /// The recorded call, if the log numbers them.
+        call: Option<u64>,
+        /// What stopped it.
+        cause: Box<fillrate_gpu::Error>,
+    },
+    /// The figures of single draws would take more than [`Options::memory_limit`](crate::Options), given here.
+    #[error("the figures of single draws need more than the memory limit of {} MiB", .0 >> 20)]
+    TooManyDraws(u64),
+    /// What was asked for is malformed, or the log does not have it.
+    #[error("{0}")]
+    Invalid(String),
+    /// An output could not be written, or an observer failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl Error {
+    /// Adds the log and the place to an error of the chip, which knows neither. A reader's errors already name both.
+    pub(crate) fn in_log(self, log: &str, frame: u64, call: Option<u64>) -> Self {
+        match self {
+            Self::Gpu(cause) => Self::InLog { log: log.to_owned(), frame, call, cause: Box::new(cause) },
+            other => other,
+        }
+    }
 }

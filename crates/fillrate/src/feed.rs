@@ -1,6 +1,7 @@
 //! Hands over a log's commands in batches, read ahead on another thread if the caller allows one.
 
 use crate::log::Commands;
+use crate::progress::Progress;
 use crate::{Error, Log, Options, Result};
 use fillrate_stream::{Command, Image, PixelData, Source};
 use std::fmt;
@@ -20,6 +21,7 @@ const AHEAD_BYTES: usize = 24 << 20;
 pub struct Feed {
     reader: Reader,
     batch: Batch,
+    progress: Progress,
 }
 
 enum Reader {
@@ -36,7 +38,9 @@ impl fmt::Debug for Feed {
 impl Feed {
     /// Starts at the log's first command. It is read ahead, unless [`Options::threads`] is 1.
     pub fn new(log: &Log, options: &Options) -> Result<Self> {
-        let commands = log.commands_with(options)?;
+        let mut commands = log.commands_with(options)?;
+        // Progress is that of the batches handed over, not of the reader, which may be ahead.
+        let progress = std::mem::take(&mut commands.progress);
         let reader = if options.threads != 1 {
             let ((send_filled, filled), (spent, receive_spent)) = (channel(), channel());
             let thread = std::thread::Builder::new()
@@ -47,7 +51,7 @@ impl Feed {
         } else {
             Reader::Here(commands)
         };
-        Ok(Self { reader, batch: Batch::default() })
+        Ok(Self { reader, batch: Batch::default(), progress })
     }
 
     /// The next batch, or `None` at the end. All commands before a fault are handed over before it is reported.
@@ -72,7 +76,13 @@ impl Feed {
                 }
             }
         }
-        Ok(Some(&self.batch.commands))
+        self.progress.report(self.batch.progress);
+        Ok(Some(self.batch()))
+    }
+
+    /// The batch that was last handed over.
+    pub(crate) fn batch(&self) -> &[Command] {
+        &self.batch.commands
     }
 
     /// How much of the log has been handed over, from 0 to 1.

@@ -35,18 +35,35 @@
 //!
 //! The default feature `cli` builds the command line. A library wants `default-features = false`.
 
+mod benchmark;
+mod convert;
+mod drawing;
 mod error;
 mod feed;
+mod info;
+mod inspect;
 mod log;
+mod observer;
+mod progress;
+mod rating;
 mod replay;
+mod runner;
+mod selection;
+mod sweep;
 
+pub use benchmark::Benchmark;
+pub use convert::Converted;
 pub use error::{Error, Result};
 pub use feed::Feed;
 pub use log::{Commands, Log};
-pub use replay::Replay;
+pub use observer::Observer;
+pub use replay::{Replay, Step};
+pub use selection::Selection;
+pub use sweep::{Shard, Sweep, Vary};
 
 pub use fillrate_chip::Chip;
 pub use fillrate_gpu::{ColorBits, Frame, Gpu, Hashes, Options, Pictures, Stats, Warning, WarningKind};
+pub use fillrate_report::Report;
 
 /// A chip's keys, the presets, and where their constants came from.
 pub use fillrate_chip as chip;

@@ -1,7 +1,9 @@
 //! Anything that gives commands, by the name that a user types.
 
+use crate::progress::{Callback, Progress};
 use crate::{Error, Options, Result};
 use fillrate_import::{Summary, Trace};
+use fillrate_report::LogId;
 use fillrate_scenes::Scene;
 use fillrate_stream::{Command, log};
 use std::ffi::OsStr;
@@ -9,11 +11,14 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const SCENE_PREFIX: &str = "scene:";
 /// The bytes that tell a log from a recording.
 const SIGNATURE_BYTES: u64 = 16;
+/// Commands between two reports of progress.
+const PROGRESS_STRIDE: u64 = 256;
 
 /// A recording, a `.frlog` or `.ron` file, or a built-in scene. It can be read any number of times.
 ///
@@ -29,6 +34,7 @@ const SIGNATURE_BYTES: u64 = 16;
 pub struct Log {
     name: String,
     origin: Origin,
+    progress: Callback,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +54,20 @@ impl Log {
             None if log::is_log(&signature(path)?) => Origin::Stored(path.to_owned()),
             None => Origin::Recording(path.to_owned()),
         };
-        Ok(Self { name, origin })
+        Ok(Self { name, origin, progress: Callback::default() })
+    }
+
+    /// Has every reading of the log call `report` now and then with the share that is done, and with 1 when it ends.
+    #[must_use]
+    pub fn with_progress(mut self, report: impl Fn(f32) + Send + Sync + 'static) -> Self {
+        self.progress = Callback(Some(Arc::new(report)));
+        self
+    }
+
+    /// What a report records of the log. The digest takes a pass over the whole file, so it can be left empty.
+    pub fn identify(&self, with_digest: bool) -> Result<LogId> {
+        let digest = with_digest.then(|| self.digest()).transpose()?;
+        Ok(LogId::new(&self.name, digest))
     }
 
     /// Whether the file at `path` is a log or a recording, even a damaged one or one of an API that is not replayed.
@@ -117,7 +136,7 @@ impl Log {
     }
 
     fn start(&self, options: &fillrate_import::Options) -> Result<Commands> {
-        Ok(Commands(match &self.origin {
+        let reader = match &self.origin {
             Origin::Recording(path) => match fillrate_import::open(path, options) {
                 Ok(trace) => Reader::Recording(Box::new(trace)),
                 Err(error) if error.is_not_a_trace() => return Err(Error::NotALog(path.clone())),
@@ -125,7 +144,8 @@ impl Log {
             },
             Origin::Stored(path) => Reader::Stored(Box::new(log::open(path)?)),
             Origin::Scene(description) => Reader::Scene(Box::new(fillrate_scenes::open(description)?)),
-        }))
+        };
+        Ok(Commands { reader, progress: Progress(self.progress.clone()), read: 0 })
     }
 }
 
@@ -141,7 +161,12 @@ fn signature(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// The commands of a [`Log`], in order. An error is the last item.
-pub struct Commands(Reader);
+pub struct Commands {
+    reader: Reader,
+    pub(crate) progress: Progress,
+    /// How many commands have been asked for.
+    read: u64,
+}
 
 enum Reader {
     Recording(Box<Trace>),
@@ -158,7 +183,7 @@ impl fmt::Debug for Commands {
 impl Commands {
     /// How much of the log has been read, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        match &self.0 {
+        match &self.reader {
             Reader::Recording(trace) => trace.progress(),
             Reader::Stored(reader) => reader.progress(),
             Reader::Scene(scene) => scene.progress(),
@@ -167,7 +192,7 @@ impl Commands {
 
     /// What is known so far of the recording, if the log is one.
     pub fn recording(&self) -> Option<Summary> {
-        match &self.0 {
+        match &self.reader {
             Reader::Recording(trace) => Some(trace.summary()),
             _ => None,
         }
@@ -175,7 +200,7 @@ impl Commands {
 
     /// How the commands are stored, if the log is a `.frlog` or `.ron` file.
     pub fn format(&self) -> Option<log::Format> {
-        match &self.0 {
+        match &self.reader {
             Reader::Stored(reader) => Some(reader.format()),
             _ => None,
         }
@@ -187,7 +212,11 @@ impl Iterator for Commands {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        Some(match &mut self.0 {
+        self.read += 1;
+        if self.read.is_multiple_of(PROGRESS_STRIDE) {
+            self.progress.report(self.progress());
+        }
+        Some(match &mut self.reader {
             Reader::Recording(trace) => trace.next()?.map_err(Error::from),
             Reader::Stored(reader) => reader.next()?.map_err(Error::from),
             Reader::Scene(scene) => Ok(scene.next()?),

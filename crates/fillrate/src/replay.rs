@@ -1,6 +1,8 @@
 //! One log on one chip, frame by frame.
 
-use crate::{Chip, Error, Feed, Frame, Gpu, Hashes, Log, Options, Pictures, Result, Warning};
+use crate::drawing::Drawing;
+use crate::{Chip, Feed, Frame, Hashes, Log, Options, Pictures, Result, Selection, Warning};
+use fillrate_stream::Command;
 use std::fmt;
 
 /// Replays a log on a chip: an iterator over its frames.
@@ -17,18 +19,32 @@ use std::fmt;
 /// # Ok::<(), fillrate::Error>(())
 /// ```
 pub struct Replay {
-    log: Log,
-    chip: Chip,
-    options: Options,
     feed: Feed,
-    gpu: Gpu,
-    next_frame: u64,
+    /// How many commands of the feed's batch have been drawn.
+    drawn: usize,
+    drawing: Drawing<'static>,
     ended: bool,
+}
+
+/// What one [`Replay::step`] did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Step {
+    /// It cleared, drew or copied to a surface.
+    #[non_exhaustive]
+    Draw {
+        /// The index of that in its frame, as in [`DrawCost`](crate::gpu::DrawCost).
+        index: usize,
+        /// Its recorded call, if the log numbers them.
+        call: Option<u64>,
+    },
+    /// It ended a frame.
+    Frame(Box<Frame>),
 }
 
 impl fmt::Debug for Replay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Replay").field("log", &self.log).field("next_frame", &self.next_frame).finish_non_exhaustive()
+        f.debug_struct("Replay").field("frame", &self.drawing.frames.current()).finish_non_exhaustive()
     }
 }
 
@@ -38,55 +54,65 @@ impl Replay {
     /// With [`Options::pictures`] off, a log whose counters turn out to depend on colour is started again with them on,
     /// and goes on from the frame that it had reached.
     pub fn new(log: &Log, chip: &Chip, options: &Options) -> Result<Self> {
-        Ok(Self {
-            feed: Feed::new(log, options)?,
-            gpu: Gpu::new(chip, options)?,
-            log: log.clone(),
-            chip: chip.clone(),
-            options: options.clone(),
-            next_frame: 0,
-            ended: false,
-        })
+        let feed = Feed::new(log, options)?;
+        let drawing = Drawing::new(log, vec![chip.clone()], options.clone(), Vec::new())?;
+        Ok(Self { feed, drawn: 0, drawing, ended: false })
     }
 
-    /// The colour, depth and stencil of the frame that was last handed over, if the log has made a window.
+    /// Hands over only these frames, and ends after the last of them. They are exactly those of a full run.
+    #[must_use]
+    pub fn with_frames(mut self, frames: Selection) -> Self {
+        self.drawing.selection = Some(frames);
+        self
+    }
+
+    /// Runs until a surface has been drawn to or a frame has ended, selected or not. Gives `None` at the end.
+    pub fn step(&mut self) -> Result<Option<Step>> {
+        self.advance(Command::paints)
+    }
+
+    /// The colour, depth and stencil as the last frame or step left them, if there is a window and pictures are on.
     pub fn pictures(&mut self) -> Option<Pictures> {
-        self.gpu.pictures()
+        self.drawing.gpu.pictures()
     }
 
     /// Hashes of the same three buffers, which are quicker to get.
     pub fn hashes(&mut self) -> Option<Hashes> {
-        self.gpu.hashes()
+        self.drawing.gpu.hashes()
     }
 
     /// What has been left out or done otherwise so far, each thing once.
     pub fn warnings(&self) -> Vec<Warning> {
-        self.gpu.warnings(0)
+        self.drawing.gpu.warnings(0)
     }
 
-    fn advance(&mut self) -> Result<Option<Frame>> {
-        loop {
-            match self.draw_frame() {
-                Ok(Some(frame)) if frame.index < self.next_frame => {}
-                Err(Error::Gpu(fillrate_gpu::Error::NeedsPictures)) if !self.options.pictures => {
-                    self.options.pictures = true;
-                    *self = Self { next_frame: self.next_frame, ..Self::new(&self.log, &self.chip, &self.options)? };
-                }
-                outcome => return outcome,
+    /// Runs to the end of a frame, or through the first command that `pauses`.
+    fn advance(&mut self, pauses: fn(&Command) -> bool) -> Result<Option<Step>> {
+        while !self.ended && self.drawing.selects_more() != Some(false) {
+            let step = self.feed_some(pauses).inspect_err(|_| self.ended = true)?;
+            if step.is_some() {
+                return Ok(step);
             }
         }
+        Ok(None)
     }
 
-    fn draw_frame(&mut self) -> Result<Option<Frame>> {
-        while let Some(batch) = self.feed.next_batch()? {
-            for command in batch {
-                if let Some(frame) = self.gpu.submit(command)? {
-                    return Ok(Some(frame));
-                }
+    fn feed_some(&mut self, pauses: fn(&Command) -> bool) -> Result<Option<Step>> {
+        let frame_step = |frame| Step::Frame(Box::new(frame));
+        if self.drawn == self.feed.batch().len() {
+            if self.feed.next_batch()?.is_none() {
+                self.ended = true;
+                return Ok(self.drawing.finish(self.feed.calls())?.map(frame_step));
             }
+            self.drawn = 0;
         }
-        self.ended = true;
-        Ok(self.gpu.finish()?)
+        let rest = &self.feed.batch()[self.drawn..];
+        let pause = rest.iter().position(pauses);
+        let commands = pause.map_or(rest, |pause| &rest[..=pause]);
+        self.drawn += commands.len();
+        let ended = self.drawing.feed(commands)?;
+        let (index, call) = (self.drawing.gpu.draws_in_frame().saturating_sub(1), self.drawing.call);
+        Ok(ended.map(frame_step).or(pause.map(|_| Step::Draw { index, call })))
     }
 }
 
@@ -94,14 +120,12 @@ impl Iterator for Replay {
     type Item = Result<Frame>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ended {
-            return None;
+        loop {
+            match self.advance(|_| false).transpose()? {
+                Ok(Step::Frame(frame)) if self.drawing.selects(&frame) => return Some(Ok(*frame)),
+                Ok(_) => {}
+                Err(error) => return Some(Err(error)),
+            }
         }
-        let outcome = self.advance().transpose();
-        match &outcome {
-            Some(Ok(frame)) => self.next_frame = frame.index + 1,
-            _ => self.ended = true,
-        }
-        outcome
     }
 }

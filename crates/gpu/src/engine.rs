@@ -49,11 +49,12 @@ impl Engine {
     pub fn new(chips: &[Chip], options: &Options) -> Result<Self, Error> {
         let threads = Threads::new(options.threads)?;
         let pictures = options.pictures || options.hashes || options.probe.is_some();
+        let listed_draws = if options.per_draw { usize::MAX } else { options.costliest_draws };
         let settings = Settings { pictures, probe: options.probe, parallel: threads.are_parallel() };
         Ok(Self {
             halves: Halves {
                 raster: Rasterizer::new(&chips[0], settings),
-                costing: Costing::new(chips, options.per_draw, options.heat_maps),
+                costing: Costing::new(chips, listed_draws, options.heat_maps),
                 drawn: Batch::default(),
                 spare: Batch::default(),
             },

@@ -20,6 +20,8 @@ pub struct Options {
     pub hashes: bool,
     /// Frames list the figures of each draw.
     pub per_draw: bool,
+    /// Without `per_draw`, frames list only this many of their draws: the costliest, in their order.
+    pub costliest_draws: usize,
     /// Frames carry heat maps.
     pub heat_maps: bool,
     /// Frames list every fragment that touched this pixel.
@@ -38,6 +40,7 @@ impl Default for Options {
             pictures: true,
             hashes: false,
             per_draw: false,
+            costliest_draws: 0,
             heat_maps: false,
             probe: None,
             memory_limit: 1 << 30,

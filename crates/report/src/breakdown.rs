@@ -1,108 +1,74 @@
-//! Leads from one chip's frame time to another's in steps, each the result of running a chip in between.
+//! The steps from one chip's frame time to another's.
 
+use crate::Run;
 use crate::table::{Table, paragraph};
 use crate::units::{milliseconds, signed_milliseconds};
-use crate::{Run, Totals};
-use fillrate_chip::{Chip, Group};
+use fillrate_chip::{Key, Value};
 use serde::Serialize;
 use std::fmt;
 
 pub(crate) const ORDER_MATTERS: &str = "Each step gives the chip so far one more part of the other, and runs it. The \
     steps sum to the difference, but their order matters: a part gains little while something else is the limit.";
 
-/// The chips that lie between two others, each with one more group of keys from the second.
-#[derive(Debug)]
-pub struct Route {
-    legs: Vec<Leg>,
-}
-
-#[derive(Debug)]
-struct Leg {
-    name: String,
-    keys: Vec<KeyChange>,
-    /// Where the leg ends, if it changes anything.
-    chip: Option<Chip>,
-}
-
+/// The steps from one chip's mean frame time to another's, over the rated frames.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct KeyChange {
-    key: &'static str,
-    from: String,
-    to: String,
-}
-
-impl Route {
-    /// The way from `from` to `to`. A group that would make an impossible chip is taken together with the next.
-    pub fn new(from: &Chip, to: &Chip) -> Self {
-        let (mut reached, mut chip) = (from.clone(), from.clone());
-        let (mut legs, mut names) = (Vec::new(), Vec::new());
-        for &group in Group::ALL {
-            chip.take_group(group, to);
-            names.push(group.name());
-            if chip.validate().is_ok() {
-                let differing = reached.values().zip(chip.values()).filter(|((_, from), (_, to))| from != to);
-                let keys = differing.map(|((key, from), (_, to))| KeyChange {
-                    key: key.path(),
-                    from: from.to_string(),
-                    to: to.to_string(),
-                });
-                let keys: Vec<_> = keys.collect();
-                let name = std::mem::take(&mut names).join(" and ");
-                legs.push(Leg { name, chip: (!keys.is_empty()).then(|| chip.clone()), keys });
-                reached = chip.clone();
-            }
-        }
-        Self { legs }
-    }
-
-    /// The chips that must be run besides the two ends.
-    pub fn waypoints(&self) -> Vec<Chip> {
-        let mut chips: Vec<Chip> = self.legs.iter().filter_map(|leg| leg.chip.clone()).collect();
-        chips.pop();
-        chips
-    }
-
-    /// The breakdown, given the runs of the two ends and the totals of the waypoints.
-    pub fn measured(self, from: &Run, waypoints: &[Totals], to: &Run) -> Breakdown {
-        let mut times = waypoints.iter().chain([&to.totals]).map(Totals::frame_seconds);
-        let mut so_far = from.totals.frame_seconds();
-        let step = |leg: Leg| {
-            let before = so_far;
-            so_far = leg.chip.and_then(|_| times.next()).unwrap_or(before);
-            Step { name: leg.name, seconds: so_far - before, seconds_after: so_far, keys: leg.keys }
-        };
-        Breakdown {
-            steps: self.legs.into_iter().map(step).collect(),
-            from: from.label.clone(),
-            to: to.label.clone(),
-            from_seconds: from.totals.frame_seconds(),
-            to_seconds: to.totals.frame_seconds(),
-        }
-    }
-}
-
-/// The steps from one chip's mean frame time to another's.
-#[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct Breakdown {
-    pub(crate) from: String,
-    pub(crate) to: String,
-    pub(crate) from_seconds: f64,
-    pub(crate) to_seconds: f64,
-    pub(crate) steps: Vec<Step>,
+    /// The label of the first chip.
+    pub from: String,
+    /// The label of the second.
+    pub to: String,
+    /// The first chip's mean frame time.
+    pub from_seconds: f64,
+    /// The second's.
+    pub to_seconds: f64,
+    /// The figures of either chip are unsound, so a step may also change how much work is done.
+    pub unsound: bool,
+    /// The steps, in the order in which they were taken.
+    pub steps: Vec<BreakdownStep>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Step {
+/// What one group of the second chip's keys changes.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BreakdownStep {
+    /// The group, as in `clock`.
     pub name: String,
     /// What the step adds to a frame's time.
     pub seconds: f64,
+    /// A frame's time after it.
     pub seconds_after: f64,
+    /// The keys of the group that differ.
     pub keys: Vec<KeyChange>,
 }
 
-impl Step {
+/// A key that differs between two chips.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct KeyChange {
+    /// Its path, as in `memory.mhz`.
+    pub key: &'static str,
+    /// Its value on the first chip.
+    pub from: String,
+    /// Its value on the second.
+    pub to: String,
+}
+
+impl KeyChange {
+    /// A change of `key` between these values.
+    pub fn new(key: &'static Key, from: Value, to: Value) -> Self {
+        Self { key: key.path(), from: from.to_string(), to: to.to_string() }
+    }
+}
+
+impl BreakdownStep {
+    /// A step that has not been measured yet.
+    pub fn new(name: String, keys: Vec<KeyChange>) -> Self {
+        Self { name, seconds: 0.0, seconds_after: 0.0, keys }
+    }
+
     /// The first `most` of its changes.
-    pub fn changes(&self, most: usize) -> Vec<String> {
+    pub(crate) fn changes(&self, most: usize) -> Vec<String> {
         let named = self.keys.iter().take(most).map(|KeyChange { key, from, to }| format!("{key} {from} to {to}"));
         let rest = self.keys.len().saturating_sub(most);
         named.chain((rest > 0).then(|| format!("{rest} more"))).collect()
@@ -110,6 +76,18 @@ impl Step {
 }
 
 impl Breakdown {
+    /// These steps between two runs.
+    pub fn new(from: &Run, to: &Run, steps: Vec<BreakdownStep>) -> Self {
+        Self {
+            from: from.label.clone(),
+            to: to.label.clone(),
+            from_seconds: from.rated.frame_seconds(),
+            to_seconds: to.rated.frame_seconds(),
+            unsound: from.is_unsound() || to.is_unsound(),
+            steps,
+        }
+    }
+
     /// Names the steps that matter most.
     pub(crate) fn sentence(&self) -> Option<String> {
         let moved: f64 = self.steps.iter().map(|step| step.seconds.abs()).sum();
@@ -129,7 +107,7 @@ impl fmt::Display for Breakdown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let time = |seconds: f64| format!("{:.3} ms", seconds * 1e3);
         let mut table = Table::words().with_figures_in([1, 2]);
-        table.row(["Step by step", "Change", "Frame", "Keys"]);
+        table.row([if self.unsound { "Step by step (UNSOUND)" } else { "Step by step" }, "Change", "Frame", "Keys"]);
         table.row([&format!("  {}", self.from), "", &time(self.from_seconds)]);
         for step in &self.steps {
             let keys = if step.keys.is_empty() { "the same".to_owned() } else { step.changes(2).join(", ") };

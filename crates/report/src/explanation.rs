@@ -1,8 +1,8 @@
 //! A report in a few plain sentences.
 
 use crate::figures::unit_name;
-use crate::units::{frame_rate, megabytes, milliseconds, ratio, share};
-use crate::{FrameReport, Report, Run};
+use crate::units::{count, frame_rate, megabytes, milliseconds, ratio, share};
+use crate::{LeftOut, Phase, Report, Run};
 
 /// Shares below this are not worth a sentence.
 const NOTABLE: f64 = 0.05;
@@ -15,13 +15,14 @@ pub(crate) fn sentences(report: &Report) -> Vec<String> {
     let mut sentences: Vec<String> = others.iter().map(|other| verdict(first, other)).collect();
     sentences.extend(report.runs.iter().map(portrait));
     sentences.extend(report.breakdown.as_ref().and_then(|breakdown| breakdown.sentence()));
-    sentences.extend(loading(first).filter(|_| report.settings.frames.is_none()));
+    sentences.extend(rated_frames(first));
+    sentences.extend(phases(&report.phases, first));
     sentences
 }
 
-/// How much faster or slower `other` is than `first`, as in `2.10 times as fast`.
+/// How much faster or slower `other` is than `first`, as in `2.10 times as fast as`.
 pub(crate) fn relative_speed(first: &Run, other: &Run) -> String {
-    let speed = ratio(first.totals.frame_seconds(), other.totals.frame_seconds()).unwrap_or(1.0);
+    let speed = ratio(first.rated.frame_seconds(), other.rated.frame_seconds()).unwrap_or(1.0);
     match speed {
         1.5.. => format!("{speed:.2} times as fast as"),
         1.0005.. => format!("{} faster than", share(speed - 1.0, 1.0)),
@@ -31,10 +32,16 @@ pub(crate) fn relative_speed(first: &Run, other: &Run) -> String {
 }
 
 fn verdict(first: &Run, other: &Run) -> String {
-    let time = |run: &Run| milliseconds(run.totals.frame_seconds());
-    let traffic = |run: &Run| megabytes(run.totals.mean(run.totals.stats.bytes.total));
+    let time = |run: &Run| milliseconds(run.rated.frame_seconds());
+    let traffic = |run: &Run| megabytes(run.rated.mean(run.rated.stats.bytes.total));
+    let unsound = [first, other].into_iter().filter(|run| run.is_unsound());
+    let flaws: Vec<_> = unsound.map(|run| format!("on {}, {}", run.label, run.flaws())).collect();
+    let proviso = match &flaws[..] {
+        [] => String::new(),
+        _ => format!("No winner can be named on unsound or unequal work ({}). As costed, ", flaws.join("; ")),
+    };
     format!(
-        "{} is {} {}: {} a frame against {}, with {} of memory traffic against {}.",
+        "{proviso}{} is {} {}: {} a frame against {}, with {} of memory traffic against {}.",
         other.label,
         relative_speed(first, other),
         first.label,
@@ -46,7 +53,7 @@ fn verdict(first: &Run, other: &Run) -> String {
 }
 
 fn portrait(run: &Run) -> String {
-    let stats = &run.totals.stats;
+    let stats = &run.rated.stats;
     let cycles = stats.limited_by.units().map(|(_, cycles)| cycles).max().unwrap_or(0);
     let (unit, part) = (unit_name(stats.limited_by.most()), share(cycles as f64, stats.cycles as f64));
     let mut text = format!("{} is limited most by {unit}, for {part} of the time.", run.label);
@@ -71,28 +78,41 @@ fn portrait(run: &Run) -> String {
     };
     let rejected = fragments.hier_z_culled + fragments.early_z_culled;
     match (notable(rejected), notable(fragments.shaded.saturating_sub(fragments.written))) {
-        (Some(rejected), _) => text += &format!(" It rejects {rejected} of the fragments before texturing them."),
-        (None, Some(wasted)) => text += &format!(" It textures {wasted} of the fragments only to throw them away."),
+        (Some(rejected), _) => text += &format!(" It rejects {rejected} of the fragments before shading them."),
+        (None, Some(wasted)) => text += &format!(" It shades {wasted} of the fragments only to throw them away."),
         (None, None) => {}
     }
     text
 }
 
-/// Points out frames near the start that are given to uploads.
-fn loading(run: &Run) -> Option<String> {
-    let typical_upload = run.median_frame()?.stats.bytes.upload;
-    let loads = |frame: &FrameReport| {
-        let bytes = &frame.stats.bytes;
-        bytes.upload > 4 * typical_upload && bytes.upload as f64 > NOTABLE * bytes.total as f64
+/// Says which frames the figures are over, unless that is all of them and none is loading.
+fn rated_frames(run: &Run) -> Option<String> {
+    let LeftOut { loading, unsound, unfinished } = run.left_out;
+    let reasons = [(loading, "loading frame"), (unsound, "unsound frame"), (unfinished, "unfinished frame")];
+    let reasons: Vec<_> =
+        reasons.iter().filter(|(frames, _)| *frames > 0).map(|&(frames, noun)| count(frames, noun)).collect();
+    let (rated, all) = (run.rated.frames, count(run.total.frames, "frame"));
+    let left_out = (!reasons.is_empty())
+        .then(|| format!("The figures are over {rated} of {all}. Left out: {}.", reasons.join(", ")));
+    let included = run.rated.loading_frames;
+    let included = (included > 0).then(|| format!("The figures include {}.", count(included, "loading frame")));
+    left_out.into_iter().chain(included).reduce(|a, b| format!("{a} {b}"))
+}
+
+/// Says that the rate mixes plainly different phases, and gives the rate of each on one chip.
+fn phases(phases: &[Phase], run: &Run) -> Option<String> {
+    let describe = |phase: &Phase| {
+        let frames = run.frames.iter().filter(|frame| frame.rated);
+        let frames = frames.filter(|frame| (phase.first_frame..=phase.last_frame).contains(&frame.index));
+        let (seconds, frames) = frames.fold((0.0, 0.0), |(sum, count), frame| (sum + frame.stats.seconds, count + 1.0));
+        format!("{phase} ({})", ratio(seconds, frames).map_or("not rated".to_owned(), frame_rate))
     };
-    let count = run.frames.len();
-    let loaded = 1 + run.frames[..(count / 4).max(4).min(count - 1)].iter().rposition(loads)?;
-    let rest = &run.frames[loaded..];
-    let seconds = rest.iter().map(|frame| frame.stats.seconds).sum::<f64>() / rest.len() as f64;
-    Some(format!(
-        "These means include loading. With --frames {}- that is left out, and {} runs at {}.",
-        rest[0].index,
-        run.label,
-        frame_rate(seconds),
-    ))
+    (!phases.is_empty()).then(|| {
+        format!(
+            "The log has {} plainly different phases, which these figures mix. On {}: {}. Choose one with --frames.",
+            phases.len(),
+            run.label,
+            Phase::list(phases, describe).join("; "),
+        )
+    })
 }

@@ -59,21 +59,21 @@ pub(crate) fn unit_title(unit: &str) -> String {
 }
 
 impl Run {
-    /// The frame that as many are slower than as are faster.
+    /// The rated frame with the median time.
     pub(crate) fn median_frame(&self) -> Option<&FrameReport> {
-        let mut frames: Vec<_> = self.frames.iter().collect();
+        let mut frames: Vec<_> = self.frames.iter().filter(|frame| frame.rated).collect();
         frames.sort_by(|a, b| a.stats.seconds.total_cmp(&b.stats.seconds));
         frames.get(frames.len().saturating_sub(1) / 2).copied()
     }
 
     /// The traffic as a share of what the bus could have carried.
     pub(crate) fn bus_use(&self) -> String {
-        let Stats { bytes, seconds, .. } = self.totals.stats;
+        let Stats { bytes, seconds, .. } = self.rated.stats;
         units::share(bytes.total as f64, seconds * self.chip.peak_bytes_per_second())
     }
 
     pub(crate) fn overdraw(&self) -> Option<String> {
-        let overdraw = ratio(self.totals.stats.fragments.rasterized as f64, self.totals.pixels as f64)?;
+        let overdraw = ratio(self.rated.stats.fragments.rasterized as f64, self.rated.pixels as f64)?;
         Some(format!("{overdraw:.2} per pixel"))
     }
 }
@@ -96,7 +96,7 @@ impl Rows<'_> {
     fn mean(&mut self, label: impl Into<String>, path: &str) {
         let counter = counters::named(path);
         self.add(label, counter.meaning, |run| {
-            let mean = run.totals.mean(counter.value(&run.totals.stats) as u64);
+            let mean = run.rated.mean(counter.value(&run.rated.stats) as u64);
             (mean > 0.0).then(|| match counter.unit {
                 "bytes" => megabytes(mean),
                 unit if mean.fract() == 0.0 => format!("{} {unit}", units::grouped(mean)),
@@ -109,30 +109,32 @@ impl Rows<'_> {
     fn share(&mut self, label: impl Into<String>, path: &str, whole: impl Fn(&Stats) -> u64) {
         let counter = counters::named(path);
         self.add(label, counter.meaning, |run| {
-            let (part, whole) = (counter.value(&run.totals.stats), whole(&run.totals.stats));
+            let (part, whole) = (counter.value(&run.rated.stats), whole(&run.rated.stats));
             (part > 0.0).then(|| units::share(part, whole as f64))
         });
     }
 }
 
 fn speed(rows: &mut Rows) {
-    let meaning = "The reported frames divided by their time.";
-    rows.add("Frame rate", meaning, |run| Some(units::frame_rate(run.totals.frame_seconds())));
-    rows.add("Mean frame", counters::named("seconds").meaning, |run| Some(milliseconds(run.totals.frame_seconds())));
-    if rows.runs[0].frames.len() > 1 {
+    rows.add("Frame rate", "The rated frames divided by their time.", |run| Some(run.frame_rate()));
+    rows.add("Frames rated", "The sound frames of steady play. All figures here are over these.", |run| {
+        (run.rated.frames < run.total.frames).then(|| format!("{} of {}", run.rated.frames, run.total.frames))
+    });
+    rows.add("Mean frame", counters::named("seconds").meaning, |run| Some(milliseconds(run.rated.frame_seconds())));
+    if rows.runs[0].rated.frames > 1 {
         rows.add("Typical frame (median)", "As many frames are slower as are faster.", |run| {
             run.median_frame().map(|frame| milliseconds(frame.stats.seconds))
         });
         rows.add("Slowest frame", "Its number and its time.", |run| {
-            let slowest = run.frames.iter().rev().max_by(|a, b| a.stats.seconds.total_cmp(&b.stats.seconds))?;
-            Some(format!("#{}: {}", slowest.index, milliseconds(slowest.stats.seconds)))
+            Some(format!("#{}: {}", run.rated.slowest.0, milliseconds(run.rated.slowest.1)))
         });
+        rows.add("Lowest rate", "The rate of the slowest frame.", |run| Some(units::frame_rate(run.rated.slowest.1)));
     }
     rows.add("Colour depth", "Bits of colour a pixel in the window.", |run| {
-        Some(format!("{} bits", run.totals.color_bits))
+        Some(format!("{} bits", run.rated.color_bits))
     });
-    rows.add("UNSOUND", "Frames that lack work that the program asked for.", |run| {
-        (run.totals.unsound_frames > 0).then(|| units::count(run.totals.unsound_frames, "frame"))
+    rows.add("UNSOUND", "Frames whose figures cannot be trusted on this chip, whether rated or not.", |run| {
+        (run.total.unsound_frames > 0).then(|| units::count(run.total.unsound_frames, "frame"))
     });
 }
 
@@ -153,7 +155,7 @@ fn work(rows: &mut Rows) {
     rows.mean("Fragments (pixels covered)", "fragments.rasterized");
     rows.share("  rejected by hierarchical Z", "fragments.hier_z_culled", fragments);
     rows.share("  rejected by early Z", "fragments.early_z_culled", fragments);
-    rows.share("  textured", "fragments.shaded", fragments);
+    rows.share("  shaded", "fragments.shaded", fragments);
     rows.share("  written", "fragments.written", fragments);
     rows.mean("Sent over AGP", "agp.total");
     rows.mean("  as textures that do not fit", "agp.texture");
@@ -188,7 +190,7 @@ fn caches(rows: &mut Rows) {
     for cache in ["texture", "color", "depth", "vertex"] {
         let [hits, misses] = ["hits", "misses"].map(|outcome| counters::named(&format!("caches.{cache}_{outcome}")));
         rows.add(counters::title(cache), hits.meaning, |run| {
-            let [hits, misses] = [hits, misses].map(|counter| counter.value(&run.totals.stats));
+            let [hits, misses] = [hits, misses].map(|counter| counter.value(&run.rated.stats));
             (hits + misses > 0.0).then(|| units::share(hits, hits + misses))
         });
     }

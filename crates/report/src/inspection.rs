@@ -1,8 +1,8 @@
 //! Every fragment that touched one pixel in one frame.
 
 use crate::table::{Table, paragraph, printable};
-use crate::{LogId, SCHEMA, Warning, units};
-use fillrate_gpu::{Fate, Frame, Pictures, ProbedFragment};
+use crate::{LogId, Run, SCHEMA, units};
+use fillrate_gpu::{Fate, Frame, Pictures, ProbedFragment, Warning};
 use serde::Serialize;
 use std::fmt;
 
@@ -59,18 +59,18 @@ impl From<&ProbedFragment> for Fragment {
 
 impl Inspection {
     /// What a frame's probe of `pixel` found, unless that lies outside its pictures.
-    pub fn new(log: LogId, chip: String, frame: &Frame, pixel: (u32, u32), pictures: &Pictures) -> Option<Self> {
+    pub fn new(log: LogId, run: &Run, frame: &Frame, pixel: (u32, u32), pictures: &Pictures) -> Option<Self> {
         let (x, y) = pixel;
         let at =
             (x < pictures.width && y < pictures.height).then(|| y as usize * pictures.width as usize + x as usize)?;
         Some(Self {
             schema: SCHEMA,
             log,
-            chip,
+            chip: run.label.clone(),
             frame: frame.index,
             pixel,
             unsound: frame.unsound,
-            warnings: Vec::new(),
+            warnings: run.warnings.clone(),
             depth_bits: pictures.depth_bits,
             fragments: frame.probed.iter().map(Fragment::from).collect(),
             color: *pictures.color.get(at)?,
@@ -110,7 +110,7 @@ impl fmt::Display for Inspection {
         let count = units::count(self.fragments.len() as u64, "event");
         writeln!(f, "Pixel {x},{y} of frame {} of {log} on {chip}: {count}", self.frame)?;
         if self.unsound {
-            writeln!(f, "UNSOUND: this frame lacks work that the program asked for; the warnings say what.")?;
+            writeln!(f, "UNSOUND: this frame is not as the program asked for it; the warnings say why.")?;
         }
 
         let mut table = Table::words().with_figures_in([0, 1, 7]);

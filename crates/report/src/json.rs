@@ -1,8 +1,10 @@
 //! The JSON of `replay` and `compare`.
 
-use crate::{Breakdown, FrameReport, HyperZTable, LogId, Report, Run, SCHEMA, Settings, VERSION, Warning, explanation};
+use crate::{
+    Breakdown, FrameReport, HyperZTable, LogId, Overrides, Phase, Report, Run, SCHEMA, Speed, VERSION, explanation,
+};
 use fillrate_chip::Chip;
-use fillrate_gpu::Stats;
+use fillrate_gpu::{Stats, Warning};
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -11,10 +13,12 @@ struct RunJson<'a> {
     schema: u64,
     fillrate: &'static str,
     log: &'a LogId,
-    settings: &'a Settings,
+    settings: &'a Overrides,
     chip: &'a Chip,
     warnings: &'a [Warning],
     unsound_frames: u64,
+    speed: Speed,
+    phases: &'a [Phase],
     total: &'a Stats,
     frames: &'a [FrameReport],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,12 +38,12 @@ struct ComparisonJson<'a> {
 
 impl Report {
     /// Writes the first run, as `replay --json` does.
-    pub fn write_replay_json(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_replay_json(&self, out: &mut dyn Write) -> io::Result<()> {
         write_json(out, &RunJson { hyperz: self.hyperz.as_ref(), ..self.run_json(&self.runs[0]) })
     }
 
     /// Writes all runs, as `compare --json` does.
-    pub fn write_comparison_json(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_comparison_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let comparison = ComparisonJson {
             schema: SCHEMA,
             runs: self.runs.iter().map(|run| self.run_json(run)).collect(),
@@ -57,9 +61,11 @@ impl Report {
             log: &self.log,
             settings: &self.settings,
             chip: &run.chip,
-            warnings: &run.totals.warnings,
-            unsound_frames: run.totals.unsound_frames,
-            total: &run.totals.stats,
+            warnings: &run.warnings,
+            unsound_frames: run.total.unsound_frames,
+            speed: run.speed(),
+            phases: &self.phases,
+            total: &run.total.stats,
             frames: &run.frames,
             hyperz: None,
         }
@@ -67,7 +73,7 @@ impl Report {
 }
 
 /// Writes a value as indented JSON, with a newline after it.
-pub fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut out, value)?;
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
     writeln!(out)
 }

@@ -11,11 +11,14 @@ mod flat;
 pub mod golden;
 pub mod html;
 mod hyperz;
-pub mod inspection;
+mod info;
+mod inspection;
 mod json;
 pub mod output;
+mod phase;
 pub mod picture;
 pub mod regression;
+mod report;
 pub mod rows;
 mod run;
 mod summary;
@@ -24,10 +27,14 @@ mod table;
 pub mod timeline;
 pub mod units;
 
-pub use breakdown::{Breakdown, Route};
-pub use hyperz::HyperZTable;
+pub use breakdown::{Breakdown, BreakdownStep, KeyChange};
+pub use hyperz::{HyperZRow, HyperZTable};
+pub use info::LogInfo;
+pub use inspection::Inspection;
 pub use json::write_json;
-pub use run::{FrameReport, LogId, Report, Run, Settings, Totals, Warning};
+pub use phase::Phase;
+pub use report::{LogId, Overrides, Report};
+pub use run::{FrameReport, LeftOut, Run, Speed, Totals};
 pub use table::{Table, printable};
 
 /// The version of the JSON that is written, and the newest that is read. Members may be added without changing it.

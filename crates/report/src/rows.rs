@@ -1,11 +1,11 @@
 //! Tidy rows of counters, as CSV or JSON Lines.
 
-use crate::csv;
 use crate::flat::{Flat, flatten};
-use fillrate_gpu::{DrawCost, Frame, Stats};
+use crate::{FrameReport, csv};
+use fillrate_gpu::{DrawCost, Frame, FrameCost, Stats};
 use serde_json::{Value, json};
 
-/// How rows are spelled.
+/// How rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Comma-separated values, under a line of names.
@@ -24,20 +24,21 @@ impl Row {
     }
 
     /// The row of a frame.
-    pub fn frame(frame: &Frame, stats: &Stats) -> Self {
-        Self::new(flatten(json!({"frame": frame.index, "unsound": frame.unsound})), stats)
+    pub fn frame(frame: &FrameReport) -> Self {
+        let mut row = Self::new(flatten(json!({"frame": frame.index, "unsound": frame.unsound})), &frame.stats);
+        row.0.insert("loading".into(), frame.loading.into());
+        row
     }
 
     /// The row of one of a frame's draws.
-    pub fn draw(frame: &Frame, draw: &DrawCost) -> Self {
+    pub fn draw(frame: &Frame, cost: &FrameCost, draw: &DrawCost) -> Self {
         let DrawCost { index, kind, call, stats, .. } = draw;
-        let subject =
-            json!({"frame": frame.index, "draw": index, "kind": kind, "call": call, "unsound": frame.unsound});
+        let subject = json!({"frame": frame.index, "draw": index, "kind": kind, "call": call, "unsound": cost.unsound});
         Self::new(flatten(subject), stats)
     }
 
     /// Its line, under the line of names if this is the `first` row and the format has one.
-    pub fn spell(&self, format: Format, first: bool) -> Vec<u8> {
+    pub fn line(&self, format: Format, first: bool) -> Vec<u8> {
         match format {
             Format::Csv if first => [csv::header(self.0.keys()), csv::line(self.0.values())].concat(),
             Format::Csv => csv::line(self.0.values()),

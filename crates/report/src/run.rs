@@ -1,91 +1,150 @@
-//! What a report is made from.
+//! The figures of one log on one chip.
 
-use crate::table::printable;
-use crate::{Breakdown, HyperZTable, units};
+use crate::units;
 use fillrate_chip::Chip;
-use fillrate_gpu::{DrawCost, Frame, Hashes, Stats};
-use serde::{Deserialize, Serialize};
-use std::fmt;
-
-/// One log on one or more chips. It displays as the report for a terminal.
-#[derive(Debug)]
-pub struct Report {
-    /// The log.
-    pub log: LogId,
-    /// How it was run.
-    pub settings: Settings,
-    /// A run for each chip; at least one.
-    pub runs: Vec<Run>,
-    /// The steps from the first chip's time to the second's.
-    pub breakdown: Option<Breakdown>,
-    /// One chip under each setting of HyperZ.
-    pub hyperz: Option<HyperZTable>,
-}
-
-/// Tells which log a report is of.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct LogId {
-    /// The name that it was given by.
-    pub name: String,
-    /// A hash of its contents.
-    pub digest: String,
-}
-
-/// The flags that change a run's figures. Each is absent if it was not given.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Settings {
-    /// The frames that are reported.
-    pub frames: Option<String>,
-    /// The window's width and height.
-    pub size: Option<(u32, u32)>,
-    /// Bits of colour a pixel.
-    pub color_bits: Option<u32>,
-}
+use fillrate_gpu::{DrawCost, Frame, FrameCost, Hashes, Stats, Warning, WarningKind};
+use serde::{Serialize, Serializer};
 
 /// One log on one chip.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Run {
     /// What the report calls the chip.
     pub label: String,
     /// The chip as it was run.
     pub chip: Chip,
-    /// The sums over its frames.
-    pub totals: Totals,
-    /// Its frames.
+    /// The sums over all reported frames.
+    pub total: Totals,
+    /// The sums over the frames that its [speed](Self::speed) is measured on. Tables and pages show these.
+    pub rated: Totals,
+    /// The reported frames that are not among those.
+    pub left_out: LeftOut,
+    /// What was left out or done otherwise, up to the last reported frame.
+    pub warnings: Vec<Warning>,
+    /// The reported frames. A sweep keeps none.
     pub frames: Vec<FrameReport>,
 }
 
-/// The sums over the reported frames of a run.
+/// The headline rate of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Speed {
+    /// The rated frames divided by their time. It is not finite if they took none, and then null in JSON.
+    pub fps: f64,
+    /// The rate of the slowest of them.
+    pub min_fps: f64,
+    /// How many they are.
+    pub frames: u64,
+    /// Some of them are unsound, so this is not the program's true rate on this chip.
+    pub unsound: bool,
+    /// The reported frames that are not rated.
+    pub left_out: LeftOut,
+}
+
+/// How many reported frames are not rated, by reason.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// They load resources.
+    pub loading: u64,
+    /// They are unsound on this chip, or on one that it is compared with.
+    pub unsound: u64,
+    /// They are cut short, or follow the last present.
+    pub unfinished: u64,
+}
+
+/// The sums over some frames.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Totals {
     /// Their counters.
     pub stats: Stats,
     /// How many they are.
     pub frames: u64,
-    /// How many of them lack work that the program asked for.
+    /// How many of them are unsound.
     pub unsound_frames: u64,
+    /// How many of them are loading.
+    pub loading_frames: u64,
+    /// The number and the seconds of the slowest.
+    pub slowest: (u64, f64),
     /// The pixels of their windows.
     pub pixels: u64,
     /// The size of the last.
     pub size: (u32, u32),
     /// Its bits of colour a pixel.
     pub color_bits: u32,
-    /// What was left out or done otherwise, up to the last.
-    pub warnings: Vec<Warning>,
+}
+
+/// One frame of a run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FrameReport {
+    /// Its number, from 0.
+    pub index: u64,
+    /// Its figures cannot be trusted on this chip. A warning says why.
+    pub unsound: bool,
+    /// It loads resources, or is a nearly empty frame that leads up to that. This is the same on every chip.
+    pub loading: bool,
+    /// It counts towards the run's speed. This is known only when the run has ended.
+    #[serde(skip)]
+    pub rated: bool,
+    /// The width and height of what was shown.
+    #[serde(skip)]
+    pub size: (u32, u32),
+    /// The bits in a pixel of that.
+    #[serde(skip)]
+    pub color_bits: u32,
+    /// Its counters.
+    #[serde(flatten)]
+    pub stats: Stats,
+    /// The hashes of its buffers, if they were asked for.
+    #[serde(flatten, serialize_with = "hexadecimal")]
+    pub hashes: Option<Hashes>,
+    /// The figures of its draws, if they were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub per_draw: Vec<DrawCost>,
+}
+
+/// Hashes are text, because many readers of JSON round a number to 53 bits.
+fn hexadecimal<S: Serializer>(hashes: &Option<Hashes>, serializer: S) -> Result<S::Ok, S::Error> {
+    let named = |it: &Hashes| [("color_hash", it.color), ("depth_hash", it.depth), ("stencil_hash", it.stencil)];
+    serializer.collect_map(hashes.iter().flat_map(named).map(|(name, hash)| (name, format!("{hash:016x}"))))
+}
+
+impl FrameReport {
+    /// The figures of a frame on one chip, without hashes or draws.
+    pub fn new(frame: &Frame, cost: &FrameCost) -> Self {
+        let (&Frame { index, size, color_bits, .. }, &FrameCost { stats, unsound, .. }) = (frame, cost);
+        Self {
+            index,
+            unsound,
+            loading: false,
+            rated: false,
+            size,
+            color_bits,
+            stats,
+            hashes: None,
+            per_draw: Vec::new(),
+        }
+    }
 }
 
 impl Totals {
-    /// Adds a frame, which cost this chip `stats`.
-    pub fn add(&mut self, frame: &Frame, stats: &Stats) {
-        self.stats += stats;
+    /// Adds a frame.
+    pub fn add(&mut self, frame: &FrameReport) {
+        if self.frames == 0 || frame.stats.seconds > self.slowest.1 {
+            self.slowest = (frame.index, frame.stats.seconds);
+        }
+        self.stats += &frame.stats;
         self.frames += 1;
         self.unsound_frames += u64::from(frame.unsound);
+        self.loading_frames += u64::from(frame.loading);
         self.pixels += u64::from(frame.size.0) * u64::from(frame.size.1);
         (self.size, self.color_bits) = (frame.size, frame.color_bits);
     }
 
     /// A total as a mean for one frame.
-    pub(crate) fn mean(&self, total: u64) -> f64 {
+    pub fn mean(&self, total: u64) -> f64 {
         total as f64 / self.frames.max(1) as f64
     }
 
@@ -95,119 +154,46 @@ impl Totals {
     }
 }
 
-/// One frame of a run.
-#[derive(Debug, Serialize)]
-pub struct FrameReport {
-    pub(crate) index: u64,
-    pub(crate) unsound: bool,
-    #[serde(flatten)]
-    pub(crate) stats: Stats,
-    #[serde(flatten)]
-    pub(crate) hashes: Option<HashDigits>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) per_draw: Vec<DrawCost>,
-}
-
-/// Hashes are text, because many readers of JSON round a number to 53 bits.
-#[derive(Debug, Serialize)]
-pub(crate) struct HashDigits {
-    pub color_hash: String,
-    pub depth_hash: String,
-    pub stencil_hash: String,
-}
-
-impl FrameReport {
-    /// A frame that cost this chip `stats`.
-    pub fn new(frame: &Frame, stats: &Stats) -> Self {
-        Self { index: frame.index, unsound: frame.unsound, stats: *stats, hashes: None, per_draw: Vec::new() }
-    }
-
-    /// Adds the hashes of its buffers.
-    pub fn set_hashes(&mut self, hashes: &Hashes) {
-        let [color_hash, depth_hash, stencil_hash] =
-            [hashes.color, hashes.depth, hashes.stencil].map(|hash| format!("{hash:016x}"));
-        self.hashes = Some(HashDigits { color_hash, depth_hash, stencil_hash });
-    }
-
-    /// Adds the figures of its draws.
-    pub fn set_draws(&mut self, draws: &[DrawCost]) {
-        self.per_draw = draws.to_vec();
-    }
-}
-
-/// Something that was left out or done otherwise, however often.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Warning {
-    /// What happened, and the remedy.
-    pub message: String,
-    /// How often.
-    pub count: u64,
-    /// The frame in which it first did.
-    pub first_frame: u64,
-    /// The recorded call at which it first did.
-    pub first_call: Option<u64>,
-    /// It makes its frames unsound.
-    pub unsound: bool,
-}
-
-impl From<fillrate_gpu::Warning> for Warning {
-    fn from(warning: fillrate_gpu::Warning) -> Self {
-        let fillrate_gpu::Warning { message, count, first_frame, first_call, unsound, .. } = warning;
-        Self { message, count, first_frame, first_call, unsound }
-    }
-}
-
-impl Warning {
-    pub(crate) fn place(&self) -> String {
-        let call = self.first_call.map(|call| format!(", call {call}")).unwrap_or_default();
-        format!("frame {}{call}", self.first_frame)
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (message, place) = (printable(&self.message), self.place());
-        match self.count {
-            1 => write!(f, "{message} (once, in {place})"),
-            count => write!(f, "{message} ({}, first in {place})", units::count(count, "time")),
+impl Run {
+    /// A run with no frames yet.
+    pub fn new(label: &str, chip: &Chip) -> Self {
+        Self {
+            label: label.to_owned(),
+            chip: chip.clone(),
+            total: Totals::default(),
+            rated: Totals::default(),
+            left_out: LeftOut::default(),
+            warnings: Vec::new(),
+            frames: Vec::new(),
         }
     }
-}
 
-impl Report {
-    /// Each warning once, with the chips that it concerns unless that is all of them.
-    pub fn warnings(&self) -> Vec<(Option<String>, &Warning)> {
-        let mut warnings = Vec::new();
-        for warning in self.runs.iter().flat_map(|run| &run.totals.warnings) {
-            if warnings.iter().all(|&(_, listed)| listed != warning) {
-                let runs = self.runs.iter().filter(|run| run.totals.warnings.contains(warning));
-                let labels: Vec<_> = runs.map(|run| &run.label[..]).collect();
-                warnings.push(((labels.len() < self.runs.len()).then(|| labels.join(", ")), warning));
-            }
-        }
-        warnings
+    /// Its headline rate: over the chosen frames, or else over the sound frames of steady play.
+    pub fn speed(&self) -> Speed {
+        let Totals { frames, stats, slowest: (_, slowest), .. } = self.rated;
+        let (fps, min_fps) = (frames as f64 / stats.seconds, 1.0 / slowest);
+        Speed { fps, min_fps, frames, unsound: self.is_unsound(), left_out: self.left_out }
     }
 
-    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
-        self.runs.iter().map(|run| &run.label[..])
+    /// Whether some of its rated frames are unsound.
+    pub(crate) fn is_unsound(&self) -> bool {
+        self.rated.unsound_frames > 0
     }
 
-    /// What was run, as in `20 frames at 640x480`.
-    pub(crate) fn scope(&self) -> String {
-        let Totals { frames, size: (width, height), .. } = self.runs[0].totals;
-        let chosen = self.settings.frames.as_ref().map(|list| format!(" ({list})")).unwrap_or_default();
-        format!("{}{chosen} at {width}x{height}", units::count(frames, "frame"))
+    /// Its frame rate for people, marked if it is unsound.
+    pub(crate) fn frame_rate(&self) -> String {
+        units::marked(units::frame_rate(self.rated.frame_seconds()), self.is_unsound())
     }
 
-    /// What must be said before any figure, if some frames are unsound.
-    pub(crate) fn caveat(&self) -> Option<String> {
-        let worst = self.runs.iter().max_by_key(|run| run.totals.unsound_frames)?;
-        let first = worst.frames.iter().find(|frame| frame.unsound)?.index;
-        Some(format!(
-            "UNSOUND: these are not the program's true figures. Work that it asked for is missing from {} of {}, \
-             first from frame {first}; the warnings say what.",
-            worst.totals.unsound_frames,
-            units::count(worst.totals.frames, "frame"),
-        ))
+    /// Why it has unsound frames, as clauses.
+    pub(crate) fn flaws(&self) -> String {
+        const FLAWS: [(WarningKind, &str); 4] = [
+            (WarningKind::MissingFeature, "the chip lacks a feature that the log uses, and does less work"),
+            (WarningKind::DoesNotFit, "the mode does not fit the card's memory"),
+            (WarningKind::LostWork, "work that the program asked for is missing"),
+            (WarningKind::CutShort, "the log is cut short"),
+        ];
+        let found = FLAWS.iter().filter(|(kind, _)| self.warnings.iter().any(|warning| warning.kind == *kind));
+        found.map(|&(_, flaw)| flaw).collect::<Vec<_>>().join("; ")
     }
 }

@@ -48,7 +48,7 @@ fn write_hashes(run: &Run, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if row == 0 {
             writeln!(f, "\nHashes on {}\n  Frame   {:18} {:18} Stencil", printable(&run.label), "Colour", "Depth")?;
         }
-        writeln!(f, "{index:7}   {}   {}   {}", hashes.color_hash, hashes.depth_hash, hashes.stencil_hash)?;
+        writeln!(f, "{index:7}   {:016x}   {:016x}   {:016x}", hashes.color, hashes.depth, hashes.stencil)?;
     }
     Ok(())
 }

@@ -35,7 +35,7 @@ impl<W: Write> Timeline<W> {
         let (start, length) = (self.now, cost.stats.seconds * 1e9);
         let at = |cycles: u64| start.saturating_add((length * cycles as f64 / cost.stats.cycles.max(1) as f64) as u64);
         self.now = at(cost.stats.cycles);
-        let name = format!("frame {}{}", frame.index, if frame.unsound { " (unsound)" } else { "" });
+        let name = format!("frame {}{}", frame.index, if cost.unsound { " (unsound)" } else { "" });
         self.slice(FRAME_TRACK, &name, [start, self.now], details(&cost.stats))?;
 
         let mut cycles = 0;

@@ -56,6 +56,11 @@ pub(crate) fn frame_rate(seconds: f64) -> String {
     ratio(1.0, seconds).map_or(NO_FIGURE.to_owned(), |rate| format!("{rate:.1} fps"))
 }
 
+/// A figure, with a mark if it is unsound.
+pub(crate) fn marked(figure: String, unsound: bool) -> String {
+    if unsound { figure + " (UNSOUND)" } else { figure }
+}
+
 /// Bytes as megabytes.
 pub fn megabytes(bytes: f64) -> String {
     let megabytes = bytes / 1e6;

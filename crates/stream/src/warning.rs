@@ -71,7 +71,7 @@ impl Notice {
 }
 
 /// Something that was left out, assumed or done another way.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Warning {
     /// What it is about.
@@ -86,6 +86,30 @@ pub struct Warning {
     pub first_call: Option<u64>,
     /// The figures of the frames in which it happened cannot be trusted.
     pub unsound: bool,
+}
+
+impl Warning {
+    /// Where it first happened, as in `frame 3, call 1204`.
+    pub fn place(&self) -> String {
+        let call = self.first_call.map(|call| format!(", call {call}")).unwrap_or_default();
+        format!("frame {}{call}", self.first_frame)
+    }
+}
+
+/// One line with the message, its count and its first place. Control characters from a log are spelled out.
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        for character in self.message.chars() {
+            match character.is_control() {
+                true => character.escape_default().fmt(formatter)?,
+                false => character.fmt(formatter)?,
+            }
+        }
+        match self.count {
+            1 => write!(formatter, " (once, in {})", self.place()),
+            count => write!(formatter, " ({count} times, first in {})", self.place()),
+        }
+    }
 }
 
 /// Collects warnings: each message once, with a count and the first place.

@@ -1,9 +1,8 @@
 //! The flags of every command that runs a log.
 
-use crate::list::List;
 use anyhow::{Context, Result};
-use fillrate::{ColorBits, Options};
-use fillrate_report::Settings;
+use fillrate::chip::ChipSpec;
+use fillrate::{Chip, ColorBits, Options, Selection};
 
 const MEBIBYTE: u64 = 1 << 20;
 
@@ -13,15 +12,19 @@ pub struct RunFlags {
     /// Change a key of every chip, as in memory.mhz=143; `fillrate chips tnt` lists the keys
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
-    /// Report only these frames, counted from 0, as in 0,5,10-20, or 3- for all from the fourth
+    /// Report and rate exactly these frames, counted from 0, as in 0,5,10-20, or 3- for all from the fourth
+    /// [default: report all, and rate the sound frames of steady play]
     #[arg(long, value_name = "LIST")]
-    pub frames: Option<List>,
+    pub frames: Option<Selection>,
     /// Rescale the log's window [default: the log's own size]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<(u32, u32)>,
     /// Bits of colour a pixel; 16 also means 16-bit depth and textures [default: the log's own]
     #[arg(long, value_name = "16|32", value_parser = color_bits)]
     pub color_bits: Option<ColorBits>,
+    /// Bits a texel of colour textures, unless they are compressed or paletted [default: as --color-bits]
+    #[arg(long, value_name = "16|32", value_parser = color_bits)]
+    pub texture_bits: Option<ColorBits>,
     #[command(flatten)]
     pub host: HostFlags,
 }
@@ -54,22 +57,22 @@ impl HostFlags {
 }
 
 impl RunFlags {
-    /// The options that the flags give. Pictures are off until something asks for them.
+    /// Loads chips with `--set` applied, each with what reports call it.
+    pub fn load_chips(&self, specs: &[ChipSpec]) -> Result<Vec<(String, Chip)>> {
+        let load = |spec: &ChipSpec| {
+            let chip = spec.load(&self.set)?;
+            Ok((spec.label(&chip), chip))
+        };
+        specs.iter().map(load).collect()
+    }
+
+    /// The options that the flags give.
     pub fn options(&self) -> Options {
         let mut options = self.host.options();
         options.size = self.size;
         options.color_bits = self.color_bits;
-        options.pictures = false;
+        options.texture_bits = self.texture_bits;
         options
-    }
-
-    /// The flags that change a report's figures, for the report to record.
-    pub fn settings(&self) -> Settings {
-        Settings {
-            frames: self.frames.as_ref().map(List::to_string),
-            size: self.size,
-            color_bits: self.color_bits.map(|bits| if bits == ColorBits::Sixteen { 16 } else { 32 }),
-        }
     }
 }
 

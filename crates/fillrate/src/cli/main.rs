@@ -5,13 +5,9 @@ mod console;
 mod files;
 mod flags;
 mod interrupt;
-mod list;
-mod notices;
-mod place;
 mod progress;
-mod session;
+mod reports;
 mod sink;
-mod study;
 mod watchers;
 
 use clap::Parser;
@@ -54,12 +50,20 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     start_logging(cli.verbose);
     cli.command.run().unwrap_or_else(|error| {
-        if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) {
+        if is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }
         console::tell(format_args!("error: {}", with_causes(&error)));
         BAD_INPUT.into()
     })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(fillrate::Error::Io(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
 }
 
 fn start_logging(verbose: u8) {

@@ -1,40 +1,33 @@
 //! The progress bar of a long run.
 
-use fillrate::Commands;
-use fillrate::stream::Command;
+use fillrate::Log;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::ffi::OsStr;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 const STEPS: u16 = 1000;
-/// A run that ends sooner shows no bar.
-const PATIENCE: Duration = Duration::from_millis(400);
+/// A reading that ends sooner shows no bar.
+const DELAY: Duration = Duration::from_millis(400);
 
-/// A bar on standard error, drawn only if that is a terminal, and erased when dropped.
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left").expect("a valid template");
-        Self(ProgressBar::new(STEPS.into()).with_style(style).with_finish(ProgressFinish::AndClear))
-    }
-
-    /// Shows that this share of the work is done.
-    pub fn show(&self, done: f32) {
-        if self.0.elapsed() > PATIENCE {
-            self.0.set_position((done * f32::from(STEPS)) as u64);
+/// Opens a log that shows a bar on standard error while it is read, if that is a terminal.
+pub fn open_log(name: impl AsRef<OsStr>) -> fillrate::Result<Log> {
+    let current = Mutex::new(None);
+    Ok(Log::open(name)?.with_progress(move |done| {
+        let mut current = current.lock().unwrap_or_else(PoisonError::into_inner);
+        if done >= 1.0 {
+            // Dropping the bar erases it.
+            *current = None;
+            return;
         }
-    }
+        let bar = current.get_or_insert_with(new_bar);
+        if bar.elapsed() > DELAY {
+            bar.set_position((done * f32::from(STEPS)) as u64);
+        }
+    }))
 }
 
-/// The commands of a log, with a progress bar.
-pub fn follow(commands: &mut Commands) -> impl Iterator<Item = anyhow::Result<Command>> {
-    /// Commands between two looks at the clock.
-    const STRIDE: usize = 256;
-    let progress = Progress::new();
-    (0_usize..).map_while(move |index| {
-        if index.is_multiple_of(STRIDE) {
-            progress.show(commands.progress());
-        }
-        commands.next().map(|command| Ok(command?))
-    })
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left").expect("a valid template");
+    ProgressBar::new(STEPS.into()).with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -2,7 +2,7 @@ use crate::sandbox::{ARENA, NUMBERED, Sandbox, items};
 use serde_json::Value;
 
 fn frame_seconds(run: &Value) -> f64 {
-    run["total"]["seconds"].as_f64().unwrap() / items(&run["frames"]).len() as f64
+    1.0 / run["speed"]["fps"].as_f64().unwrap()
 }
 
 #[test]
@@ -32,10 +32,8 @@ fn a_step_is_the_run_of_the_chip_in_between() {
     let steps = items(&comparison["breakdown"]["steps"]);
     let changed: Vec<_> = steps.iter().filter(|step| step["seconds"] != 0.0).map(|step| &step["name"]).collect();
     assert_eq!(changed, ["clock", "bus"]);
-    assert_eq!(
-        steps[0]["seconds_after"],
-        frame_seconds(&sandbox.json(&format!("replay {ARENA} --chip tnt,core_mhz=180")))
-    );
+    let between = frame_seconds(&sandbox.json(&format!("replay {ARENA} --chip tnt,core_mhz=180")));
+    assert!((steps[0]["seconds_after"].as_f64().unwrap() - between).abs() < 1e-15);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod library;
 mod manual;
 #[cfg(unix)]
 mod outputs;
+mod rating;
 #[cfg(unix)]
 mod record;
 mod regression;

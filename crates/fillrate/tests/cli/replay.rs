@@ -128,12 +128,6 @@ fn the_report_gives_figures_that_arithmetic_predicts() {
 }
 
 #[test]
-fn loading_frames_are_pointed_out() {
-    assert!(Sandbox::new().ok(&format!("replay {ARENA}")).contains("With --frames 1- "));
-    assert!(!Sandbox::with("a.ron", NUMBERED).ok("replay a.ron").contains("loading"));
-}
-
-#[test]
 fn logging_goes_to_standard_error_when_asked_for() {
     let sandbox = Sandbox::with("a.ron", NUMBERED);
     assert_eq!(sandbox.run("replay a.ron").stderr, "");

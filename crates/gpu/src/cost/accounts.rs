@@ -10,7 +10,8 @@ use fillrate_memory::{Client, Memory, Traffic};
 pub(super) struct Accounts {
     /// Counters that no clock affects, since they were last booked. The memory system keeps its own.
     pub(super) stats: Stats,
-    per_draw: bool,
+    /// How many of its costliest commands a frame lists.
+    listed_draws: usize,
     display: Option<DisplayMode>,
     chips: Vec<(Timeline, FrameCost)>,
     /// How much of the memory system's clocks and AGP bytes has gone into packets.
@@ -19,9 +20,9 @@ pub(super) struct Accounts {
 }
 
 impl Accounts {
-    pub(super) fn new(chips: &[&Chip], per_draw: bool) -> Self {
+    pub(super) fn new(chips: &[&Chip], listed_draws: usize) -> Self {
         let chips = chips.iter().map(|chip| (Timeline::new(chip), FrameCost::default())).collect();
-        Self { stats: Stats::default(), per_draw, display: None, chips, sent_clocks: 0, sent_agp_bytes: 0 }
+        Self { stats: Stats::default(), listed_draws, display: None, chips, sent_clocks: 0, sent_agp_bytes: 0 }
     }
 
     pub(super) fn timelines(&mut self) -> impl Iterator<Item = &mut Timeline> {
@@ -51,9 +52,14 @@ impl Accounts {
     /// Ends a command.
     pub(super) fn close(&mut self, kind: DrawKind, call: Option<u64>, memory: &mut Memory) {
         self.timelines().for_each(Timeline::meter);
-        if self.per_draw {
+        if self.listed_draws > 0 {
+            let listed = self.listed_draws;
             self.book(memory, |frame, stats| {
-                frame.draws.push(DrawCost { index: frame.draws.len(), kind, call, stats })
+                let index = frame.draws.last().map_or(0, |last| last.index + 1);
+                if frame.draws.len() / 2 > listed {
+                    keep_costliest(&mut frame.draws, listed);
+                }
+                frame.draws.push(DrawCost { index, kind, call, stats });
             });
         }
     }
@@ -80,6 +86,7 @@ impl Accounts {
                 }
             }
             timeline.next_frame();
+            keep_costliest(&mut frame.draws, self.listed_draws);
             std::mem::take(frame)
         };
         self.chips.iter_mut().map(finish).collect()
@@ -96,6 +103,15 @@ impl Accounts {
             frame.stats += &stats;
             itemize(frame, stats);
         }
+    }
+}
+
+/// Drops all but the `count` costliest draws. Of equally costly ones, the earlier stay.
+fn keep_costliest(draws: &mut Vec<DrawCost>, count: usize) {
+    if draws.len() > count {
+        draws.sort_by_key(|draw| std::cmp::Reverse(draw.stats.cycles));
+        draws.truncate(count);
+        draws.sort_by_key(|draw| draw.index);
     }
 }
 

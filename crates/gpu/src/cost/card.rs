@@ -37,7 +37,7 @@ pub(super) struct Card {
 }
 
 impl Card {
-    pub(super) fn new(chips: &[&Chip], per_draw: bool, heat_maps: bool) -> Self {
+    pub(super) fn new(chips: &[&Chip], listed_draws: usize, heat_maps: bool) -> Self {
         let chip = chips[0];
         Self {
             geometry: Geometry::new(chip),
@@ -47,7 +47,7 @@ impl Card {
             held: HeldBlocks::default(),
             overflowed: false,
             memory: Memory::new(chip, heat_maps),
-            accounts: Accounts::new(chips, per_draw),
+            accounts: Accounts::new(chips, listed_draws),
             heat: heat_maps.then(Heat::default),
             warnings: Warnings::default(),
             level: Level::new(),

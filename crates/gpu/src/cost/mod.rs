@@ -33,7 +33,7 @@ pub(crate) struct Costing {
 
 impl Costing {
     /// The chips must be valid, and draw alike.
-    pub(crate) fn new(chips: &[Chip], per_draw: bool, heat_maps: bool) -> Self {
+    pub(crate) fn new(chips: &[Chip], listed_draws: usize, heat_maps: bool) -> Self {
         let mut families: Vec<Vec<&Chip>> = Vec::new();
         let join = |chip| {
             let found = families.iter().position(|family| family[0].differs_only_in_clocks(chip));
@@ -43,7 +43,7 @@ impl Costing {
             index
         };
         let card_of = chips.iter().map(join).collect();
-        Self { cards: families.iter().map(|family| Card::new(family, per_draw, heat_maps)).collect(), card_of }
+        Self { cards: families.iter().map(|family| Card::new(family, listed_draws, heat_maps)).collect(), card_of }
     }
 
     pub(crate) fn consume(&mut self, batch: &Batch, parallel: bool) {

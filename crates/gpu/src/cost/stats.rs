@@ -126,7 +126,7 @@ stats! {
         hier_z_culled: "fragments",
         /// Rejected one by one before texturing, by early Z.
         early_z_culled: "fragments",
-        /// Textured by the chip.
+        /// Coloured by the pixel pipes, with textures if the draw has any.
         shaded: "fragments",
         /// Failed the depth comparison in a block that was not rejected.
         hidden: "fragments",

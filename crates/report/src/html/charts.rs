@@ -41,12 +41,12 @@ struct LegendKey {
 impl StackedBars {
     pub fn traffic(runs: &[Run]) -> Self {
         let parts = counters::parts_of("bytes").map(|(name, counter)| (counters::title(name), counter));
-        Self::new(runs, "client", parts.collect(), |run| run.totals.mean(run.totals.stats.bytes.total), megabytes)
+        Self::new(runs, "client", parts.collect(), |run| run.rated.mean(run.rated.stats.bytes.total), megabytes)
     }
 
     pub fn limits(runs: &[Run]) -> Self {
         let parts = counters::parts_of("limited_by").map(|(name, counter)| (figures::unit_title(name), counter));
-        Self::new(runs, "unit", parts.collect(), |run| run.totals.frame_seconds(), milliseconds)
+        Self::new(runs, "unit", parts.collect(), |run| run.rated.frame_seconds(), milliseconds)
     }
 
     /// A bar as long as `whole` for each run, divided as the counters of `parts` are.
@@ -59,13 +59,13 @@ impl StackedBars {
     ) -> Self {
         let longest = runs.iter().map(whole).fold(0.0, f64::max);
         let parts_in = |runs: &[Run]| {
-            let used = |counter: &Counter| runs.iter().any(|run| counter.value(&run.totals.stats) > 0.0);
+            let used = |counter: &Counter| runs.iter().any(|run| counter.value(&run.rated.stats) > 0.0);
             parts.iter().enumerate().filter(|(_, (_, counter))| used(counter)).collect::<Vec<_>>()
         };
         let bar = |run: &Run| {
-            let sum: f64 = parts.iter().map(|(_, counter)| counter.value(&run.totals.stats)).sum();
+            let sum: f64 = parts.iter().map(|(_, counter)| counter.value(&run.rated.stats)).sum();
             let part = |(color, (title, counter)): (usize, &(String, &Counter))| {
-                let share = counter.value(&run.totals.stats) / sum;
+                let share = counter.value(&run.rated.stats) / sum;
                 let tip =
                     format!("{title}: {}, {}\n{}", show(share * whole(run)), units::share(share, 1.0), counter.meaning);
                 Part { color, width: percent(share), tip }

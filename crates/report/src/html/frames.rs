@@ -1,7 +1,7 @@
 //! The frames of a page: as many of the galleries' shots as fit its size.
 
 use super::gallery::{Gallery, Shot};
-use crate::picture::{Picture, View};
+use crate::picture::View;
 use crate::{Run, units};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -40,17 +40,20 @@ pub(super) struct ShownPicture {
 
 impl Frames {
     /// Takes the middle shot, made smaller if it must be, and then the others that fit within `budget` bytes.
-    pub fn within(mut budget: usize, runs: &[Run], galleries: &mut [Gallery]) -> Self {
+    pub fn within(mut budget: usize, runs: &[Run], galleries: &[Gallery]) -> Self {
         let count = galleries.iter().map(|gallery| gallery.shots.len()).min().unwrap_or(0);
         let mut order: Vec<usize> = (0..count).collect();
         order.sort_by_key(|&place| (place != count / 2, place + 1 != count, place != count / 4));
 
         let mut frames = Self::default();
         for place in order {
-            let mut shots: Vec<&mut Shot> = galleries.iter_mut().map(|gallery| &mut gallery.shots[place]).collect();
+            let mut shots: Vec<Shot> = galleries.iter().map(|gallery| gallery.shots[place].clone()).collect();
+            // The page compares the chips' pictures pixel by pixel, so all get the size of the smallest.
+            let halvings = shots.iter().map(|shot| shot.halvings).max().unwrap_or(0);
+            shots.iter_mut().for_each(|shot| (shot.halvings..halvings).for_each(|_| shot.halve()));
             let mut frame = ShownFrame::new(runs, &shots);
             while frames.shots.is_empty() && frame.bytes() > budget && shots[0].pixels() > 1 {
-                shots.iter_mut().for_each(|shot| shot.halve());
+                shots.iter_mut().for_each(Shot::halve);
                 frame = ShownFrame::new(runs, &shots);
             }
             let Some(rest) = budget.checked_sub(frame.bytes()) else { break };
@@ -64,13 +67,13 @@ impl Frames {
 }
 
 impl ShownFrame {
-    fn new(runs: &[Run], shots: &[&mut Shot]) -> Self {
+    fn new(runs: &[Run], shots: &[Shot]) -> Self {
         let sheet = |(place, view): (usize, View)| {
-            let picture = |(run, shot): (&Run, &&mut Shot)| ShownPicture {
+            let picture = |(run, shot): (&Run, &Shot)| ShownPicture {
                 label: run.label.clone(),
                 note: if shot.unsound { "UNSOUND".to_owned() } else { note(view, shot) },
                 aspect: format!("{}/{}", shot.size.0, shot.size.1),
-                png: shot.views[place].as_ref().map(Picture::png).map(|png| BASE64_STANDARD.encode(png)),
+                png: shot.views[place].as_ref().map(|png| BASE64_STANDARD.encode(png)),
             };
             let key =
                 |(label, [red, green, blue]): (String, [u8; 3])| (label, format!("#{red:02x}{green:02x}{blue:02x}"));
@@ -80,7 +83,7 @@ impl ShownFrame {
         let first = &shots[0];
         Self {
             index: first.index,
-            reduced: first.pixels() < first.size.0 as usize * first.size.1 as usize,
+            reduced: first.halvings > 0,
             sheets: View::ALL.into_iter().enumerate().map(sheet).collect(),
         }
     }

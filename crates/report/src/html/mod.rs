@@ -9,17 +9,14 @@ mod sweep;
 mod tables;
 
 pub use gallery::Gallery;
-pub use sweep::sweep;
 
 use crate::{Report, Run, explanation, figures, units};
 use askama::Template;
 use charts::{Fall, StackedBars};
 use frames::Frames;
+use gallery::PAGE_BYTES;
 use grid::Grid;
 use line_chart::LineChart;
-
-/// A page is never larger than this. Pictures take what the rest leaves.
-const MOST_BYTES: usize = 9_500_000;
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -56,9 +53,15 @@ struct Fact {
     tip: &'static str,
 }
 
-/// The page of a report, given a gallery for each of its runs.
-pub fn report(report: &Report, galleries: &mut [Gallery]) -> String {
-    let runs = &report.runs[..];
+impl Report {
+    /// One self-contained page. It shows frames and draws if the benchmark kept pictures.
+    pub fn html(&self) -> String {
+        page(self)
+    }
+}
+
+fn page(report: &Report) -> String {
+    let (runs, galleries) = (&report.runs[..], &report.galleries[..]);
     let mut page = Page {
         log: &report.log.name,
         subtitle: format!("{}, on {}", report.scope(), report.labels().collect::<Vec<_>>().join(", ")),
@@ -77,21 +80,22 @@ pub fn report(report: &Report, galleries: &mut [Gallery]) -> String {
         chips: tables::chips(report),
         warnings: tables::warnings(report),
     };
-    page.frames = Frames::within(MOST_BYTES.saturating_sub(page.to_string().len()), runs, galleries);
+    page.frames = Frames::within(PAGE_BYTES.saturating_sub(page.to_string().len()), runs, galleries);
     page.to_string()
 }
 
 impl<'a> Card<'a> {
     fn new(run: &'a Run, first: &Run) -> Self {
-        let totals = &run.totals;
+        let totals = &run.rated;
         let fact = |label, value, tip| Fact { label, value, tip };
         Self {
             label: &run.label,
-            rate: units::frame_rate(totals.frame_seconds()),
+            rate: run.frame_rate(),
             speed: if std::ptr::eq(run, first) {
                 "the baseline".to_owned()
             } else {
-                format!("{} {}", explanation::relative_speed(first, run), first.label)
+                let proviso = if run.is_unsound() || first.is_unsound() { ", on unsound or unequal work" } else { "" };
+                format!("{} {}{proviso}", explanation::relative_speed(first, run), first.label)
             },
             facts: [
                 fact("Mean frame", units::milliseconds(totals.frame_seconds()), "The time that the card would take."),

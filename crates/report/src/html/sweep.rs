@@ -2,8 +2,8 @@
 
 use super::grid::{Cell, Column, Grid};
 use super::line_chart::{LineChart, Plot};
-use crate::sweep::Point;
-use crate::{Totals, units};
+use crate::sweep::{Point, SweepTable};
+use crate::units;
 use askama::Template;
 
 /// More lines than this cannot be told apart.
@@ -20,8 +20,14 @@ struct Page {
     runs: Grid,
 }
 
-/// One self-contained page for a sweep.
-pub fn sweep(all: &[Point]) -> String {
+impl SweepTable {
+    /// One self-contained page, with plots against the first varied key.
+    pub fn html(&self) -> String {
+        page(&self.points)
+    }
+}
+
+fn page(all: &[Point]) -> String {
     let points = &all[..all.len().min(MOST_RUNS)];
     let none = Point::default();
     let first = points.first().unwrap_or(&none);
@@ -45,12 +51,12 @@ pub fn sweep(all: &[Point]) -> String {
         };
         runs.row(point.cells().into_iter().map(cell));
     }
-    let rate = |totals: &Totals| units::ratio(1.0, totals.frame_seconds());
-    let traffic = |totals: &Totals| Some(totals.mean(totals.stats.bytes.total) / 1e6);
+    let rate = |point: &Point| units::ratio(1.0, point.seconds);
+    let traffic = |point: &Point| Some(point.bytes / 1e6);
     let page = Page {
         title: format!("Frame rate by {}", axes.key),
         subtitle,
-        unsound: all.iter().any(|point| point.totals.unsound_frames > 0),
+        unsound: all.iter().any(|point| point.unsound),
         plots: vec![
             ("Frame rate", axes.plot("Frames a second", rate, |rate| units::frame_rate(1.0 / rate))),
             ("Traffic", axes.plot("Megabytes a frame", traffic, |megabytes| units::megabytes(megabytes * 1e6))),
@@ -98,11 +104,18 @@ impl<'a> Axes<'a> {
         Self { key, stops, lines }
     }
 
-    fn plot(&self, y_title: &str, figure: fn(&Totals) -> Option<f64>, show: fn(f64) -> String) -> LineChart {
+    fn plot(&self, y_title: &str, figure: fn(&Point) -> Option<f64>, show: fn(f64) -> String) -> LineChart {
         let series = self.lines.iter().take(MOST_LINES).map(|(label, members)| {
-            let value =
-                |(_, name): &(f64, String)| figure(&members.iter().find(|point| stop_of(point) == name)?.totals);
-            (label.clone(), self.stops.iter().map(value).collect())
+            let value = |(_, name): &(f64, String)| figure(members.iter().find(|point| stop_of(point) == name)?);
+            let unsound: Vec<_> =
+                members.iter().filter(|point| point.unsound).map(|point| &stop_of(point)[..]).collect();
+            let label = match unsound.len() {
+                0 => label.clone(),
+                count if count == members.len() => units::marked(label.clone(), true),
+                1..=4 => format!("{label} (UNSOUND at {})", unsound.join(", ")),
+                count => format!("{label} (UNSOUND at {count} points)"),
+            };
+            (label, self.stops.iter().map(value).collect())
         });
         let (x_title, y_title) = (self.key.to_owned(), y_title.to_owned());
         Plot { x_title, y_title, stops: self.stops.clone(), series: series.collect(), show, ceiling: f64::INFINITY }

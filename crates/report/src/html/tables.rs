@@ -27,7 +27,7 @@ pub(super) fn counters(report: &Report) -> Grid {
     let mut grid = Grid::by_chip("Counter", report.labels());
     grid.columns.extend(["Unit", "Meaning"].map(Column::words));
     for counter in Counter::all() {
-        let means = report.runs.iter().map(|run| counter.value(&run.totals.stats) / run.totals.frames.max(1) as f64);
+        let means = report.runs.iter().map(|run| counter.value(&run.rated.stats) / run.rated.frames.max(1) as f64);
         let means = means.map(|mean| Cell::text(units::brief(mean)));
         grid.row(
             [Cell::text(counter.path)].into_iter().chain(means).chain([counter.unit, counter.meaning].map(Cell::text)),

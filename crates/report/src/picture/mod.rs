@@ -50,6 +50,12 @@ impl Picture {
         })
     }
 
+    /// Reads back a file from [`png`](Self::png).
+    pub(crate) fn from_png(png: &[u8]) -> Self {
+        let image = image::load_from_memory_with_format(png, image::ImageFormat::Png).expect("we wrote it").into_rgb8();
+        Self { width: image.width(), height: image.height(), pixels: image.pixels().map(|pixel| pixel.0).collect() }
+    }
+
     /// The picture as a PNG file, compressed for speed.
     pub fn png(&self) -> Vec<u8> {
         let mut png = Vec::new();

@@ -93,7 +93,7 @@ fn doubts(old: &SavedRun, new: &SavedRun) -> Vec<String> {
         doubts.push(format!("the totals are over different numbers of frames: {old} and {new}"));
     }
     if old.unsound_frames > 0 || new.unsound_frames > 0 {
-        doubts.push("some frames are unsound: they lack work that the program asked for".to_owned());
+        doubts.push("some frames are unsound, so the totals are not the program's true figures".to_owned());
     }
     doubts
 }

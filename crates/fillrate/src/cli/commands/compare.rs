@@ -2,17 +2,15 @@
 
 use crate::files::Files;
 use crate::flags::{self, RunFlags};
-use crate::study::{ReportFlags, Study};
+use crate::reports::ReportFlags;
 use crate::{CHECK_FAILED, console};
 use anyhow::{Result, ensure};
+use fillrate::Report;
 use fillrate::chip::ChipSpec;
 use fillrate_report::regression::{Regression, Saved};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-/// Each chip that draws differently keeps its own copy of the log's textures.
-const MOST_CHIPS: usize = 32;
 
 /// Compare chips on one log and explain the difference, or compare two JSON reports
 #[derive(clap::Args)]
@@ -30,7 +28,7 @@ pub struct Args {
     first: OsString,
     /// The newer report
     #[arg(value_name = "NEW.json")]
-    #[arg(conflicts_with_all = ["chips", "why", "no_why", "html", "hashes", "draws", "hyperz", "set", "frames", "size", "color_bits"])]
+    #[arg(conflicts_with_all = ["chips", "why", "no_why", "html", "hashes", "draws", "hyperz", "set", "frames", "size", "color_bits", "texture_bits"])]
     new: Option<PathBuf>,
     /// A preset or a RON file, with overrides as in tnt,core_mhz=110; once for each chip
     #[arg(long = "chip", value_name = "CHIP")]
@@ -65,25 +63,12 @@ impl Args {
             count >= if self.report.hyperz { 1 } else { 2 },
             "give a log and two or more chips, as in `--chip tnt --chip radeon-ddr`, or else two JSON reports"
         );
-        ensure!(count <= MOST_CHIPS, "at most {MOST_CHIPS} chips can be compared at once; `fillrate sweep` takes more");
         ensure!(!self.report.draws || self.report.json.is_some(), "--draws needs --json to write them to");
         let why = !self.no_why && (self.why || count == 2 || self.report.html.is_some());
 
-        let study = Study::new(&self.first, &self.chips, &self.run, &self.report)?;
-        let suggest_why = !why && !self.no_why && count > 2 && study.files.stdout_is_free();
-        let outcome = match study.run(why, Vec::new()) {
-            // Whether a chip can feed the monitor is known only with the log's window. If both ends can, it was one between.
-            Err(error) if why && matches!(error.downcast_ref(), Some(fillrate::gpu::Error::Chip(_))) => {
-                let outcome = study.run(false, Vec::new())?;
-                console::warn(format_args!(
-                    "there is no breakdown, since a chip in between is impossible: {}",
-                    error.root_cause()
-                ));
-                outcome
-            }
-            outcome => outcome?,
-        };
-        study.publish(outcome, |report, sink| report.write_comparison_json(sink))?;
+        let (benchmark, outputs) = self.report.prepare(&self.first, &self.chips, &self.run)?;
+        let suggest_why = !why && !self.no_why && count > 2 && outputs.files.stdout_is_free();
+        outputs.publish(&benchmark.with_breakdown(why).run()?, Report::write_comparison_json)?;
         if suggest_why {
             console::print("Add --why for the steps from the first chip's time to the second's.\n")?;
         }

@@ -2,14 +2,9 @@
 
 use crate::files::Files;
 use crate::flags::{self, RunFlags};
-use crate::list::List;
-use crate::session::{self, Entrant};
-use crate::watchers::Probe;
-use crate::{console, study};
+use crate::{console, progress};
 use anyhow::{Context, Result, ensure};
-use fillrate::Log;
 use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
-use fillrate_report::inspection::Inspection;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -39,27 +34,15 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<ExitCode> {
-        let selection = self.run.frames.replace(List::single(self.frame));
+    pub fn run(self) -> Result<ExitCode> {
+        let selection = self.run.frames.as_ref();
         ensure!(selection.is_none_or(|list| list.contains(self.frame)), "--frames leaves out --frame {}", self.frame);
-        let (log, chip) = (Log::open(&self.log)?, self.chip.load(&self.run.set)?);
-        let label = self.chip.label(&chip);
+        let (log, mut chip) = (progress::open_log(&self.log)?, self.chip.load(&self.run.set)?);
+        chip.name = self.chip.label(&chip);
         let mut files = Files::reading(self.chip.path()).and_log(&log)?;
         let json = files.create_if(self.json.as_deref())?;
 
-        let mut probe = Probe { pixel: self.pixel, found: None };
-        let mut entrant = Entrant::new(chip);
-        entrant.watch(&mut probe);
-        let totals = session::run(&log, &self.run, vec![entrant])?;
-        let (frame, pictures) = probe.found.with_context(|| format!("frame {} has no window", self.frame))?;
-        let (x, y) = self.pixel;
-        let mut inspection =
-            Inspection::new(study::identify(&log, json.is_some())?, label, &frame, self.pixel, &pictures)
-                .with_context(|| {
-                    format!("pixel {x},{y} lies outside the frame, which is {}x{}", pictures.width, pictures.height)
-                })?;
-        inspection.warnings = totals.into_iter().flat_map(|totals| totals.warnings).collect();
-
+        let inspection = log.inspect(&chip, self.frame, self.pixel, &self.run.options())?;
         if let Some(sink) = json {
             sink.fill(|sink| fillrate_report::write_json(sink, &inspection))?;
         }

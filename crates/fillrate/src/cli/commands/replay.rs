@@ -1,14 +1,13 @@
 //! `replay`: one log on one chip.
 
 use crate::flags::RunFlags;
-use crate::list::List;
-use crate::study::{ReportFlags, Study};
-use crate::watchers::{CallPictures, FramePictures, PngWriter, RowFile, Watcher};
+use crate::reports::ReportFlags;
+use crate::watchers::{CallPictures, FramePictures, PngWriter, RowFile, TimelineFile};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
+use fillrate::{Observer, Report, Selection};
 use fillrate_report::picture::View;
-use fillrate_report::timeline::Timeline;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -36,7 +35,7 @@ pub struct Args {
     show: Vec<View>,
     /// Save the colour buffer after these apitrace calls instead, as call-NNNNNN.png
     #[arg(long, value_name = "LIST", help_heading = "Pictures", requires = "png")]
-    calls: Option<List>,
+    calls: Option<Selection>,
     /// Write a row of counters for each frame, or with --draws for each draw; - is standard output
     #[arg(long, value_name = "FILE|-", help_heading = "Reports")]
     csv: Option<PathBuf>,
@@ -53,14 +52,14 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let ReportFlags { json, html, draws, hyperz, .. } = &self.report;
         ensure!(!draws || json.is_some() || self.csv.is_some(), "--draws needs --json or --csv to write them to");
-        let mut study = Study::new(&self.log, std::slice::from_ref(&self.chip), &self.run, &self.report)?;
-        let mut rows = study.files.create_if(self.csv.as_deref())?.map(|sink| RowFile::new(sink, *draws));
-        let timeline = study.files.create_if(self.timeline.as_deref())?;
-        let mut timeline = timeline.map(|sink| Timeline::new(sink, study.first_label())).transpose()?;
+        let (benchmark, mut outputs) = self.report.prepare(&self.log, std::slice::from_ref(&self.chip), &self.run)?;
+        let mut rows = outputs.files.create_if(self.csv.as_deref())?.map(|sink| RowFile::new(sink, *draws));
+        let timeline = outputs.files.create_if(self.timeline.as_deref())?;
+        let mut timeline = timeline.map(|sink| TimelineFile::new(sink, &benchmark.chips[0].0)).transpose()?;
 
         let (mut frames, mut calls) = (None, None);
         if let Some(folder) = &self.png {
-            study.files.picture_folder(folder)?;
+            outputs.files.picture_folder(folder)?;
             let writer = PngWriter::new(folder, self.run.host.threads() > 1)?;
             let only_pictures = !hyperz && [json, html, &self.csv, &self.timeline].iter().all(|file| file.is_none());
             match self.calls {
@@ -69,20 +68,20 @@ impl Args {
             }
         }
 
-        let watchers = [watcher(&mut frames), watcher(&mut calls), watcher(&mut rows), watcher(&mut timeline)];
-        let outcome = study.run(false, watchers.into_iter().flatten().collect())?;
+        let observers = [observer(&mut frames), observer(&mut calls), observer(&mut rows), observer(&mut timeline)];
+        let report = benchmark.run_observed(observers.into_iter().flatten().collect())?;
 
         frames.map(FramePictures::finish).transpose()?;
         calls.map(CallPictures::finish).transpose()?;
         rows.map(RowFile::finish).transpose()?;
-        timeline.map(|timeline| timeline.finish()?.publish()).transpose()?;
-        study.publish(outcome, |report, sink| report.write_replay_json(sink))?;
+        timeline.map(TimelineFile::finish).transpose()?;
+        outputs.publish(&report, Report::write_replay_json)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn watcher(watcher: &mut Option<impl Watcher>) -> Option<&mut dyn Watcher> {
-    watcher.as_mut().map(|watcher| watcher as _)
+fn observer(observer: &mut Option<impl Observer>) -> Option<&mut dyn Observer> {
+    observer.as_mut().map(|observer| observer as _)
 }
 
 fn view_parser() -> impl TypedValueParser<Value = View> {

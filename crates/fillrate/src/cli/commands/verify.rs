@@ -3,9 +3,9 @@
 use crate::flags::{HostFlags, assignment};
 use crate::{BAD_INPUT, CHECK_FAILED, console, interrupt, with_causes};
 use anyhow::{Context, Result, ensure};
-use fillrate::{Chip, Gpu, Log};
+use fillrate::{Chip, Gpu, Log, Warning};
 use fillrate_report::golden::{Case, Finding, Observed, Observer, Suite};
-use fillrate_report::{Warning, units};
+use fillrate_report::units;
 use rayon::prelude::*;
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -144,7 +144,7 @@ impl Args {
         observer.look(&mut gpu, ended)?;
         let settings = format!("{}{:?}{:?}", chip.to_ron(), case.size, case.color_bits);
         let observed = observer.finish(chip_name, xxh3_64(settings.as_bytes()))?;
-        Ok((observed, gpu.warnings(0).into_iter().map(Warning::from).collect()))
+        Ok((observed, gpu.warnings(0)))
     }
 
     fn conclude(&self, cases: usize, departed: usize, broken: usize) -> Result<ExitCode> {

@@ -1,15 +1,14 @@
 //! `--calls`: the colour buffer as it stands after chosen calls of a recording.
 
-use super::{PngWriter, Watcher};
+use super::PngWriter;
 use crate::console;
-use crate::list::List;
-use anyhow::{Result, bail};
+use anyhow::bail;
 use fillrate::stream::Command;
-use fillrate::{Gpu, Options};
+use fillrate::{Gpu, Observer, Options, Result, Selection};
 use fillrate_report::picture::Picture;
 
 pub struct CallPictures {
-    wanted: List,
+    wanted: Selection,
     writer: PngWriter,
     /// Whether the run may end with the last of these calls.
     ends_the_run: bool,
@@ -23,12 +22,12 @@ pub struct CallPictures {
 }
 
 impl CallPictures {
-    pub fn new(wanted: List, writer: PngWriter, ends_the_run: bool) -> Self {
+    pub fn new(wanted: Selection, writer: PngWriter, ends_the_run: bool) -> Self {
         Self { wanted, writer, ends_the_run, current: None, next: 0, written: 0, missed: None }
     }
 
     /// Waits for the files. A call without a picture is a warning, or an error if none has one.
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self) -> anyhow::Result<()> {
         self.writer.finish()?;
         match self.missed.take() {
             Some(complaint) if self.written == 0 => bail!(complaint),
@@ -59,7 +58,7 @@ impl CallPictures {
     }
 }
 
-impl Watcher for CallPictures {
+impl Observer for CallPictures {
     fn request(&self, options: &mut Options) {
         options.pictures = true;
     }

@@ -1,11 +1,11 @@
-//! Watchers that write as the run goes, and so keep nothing.
+//! Observers that write as the run goes, and so keep nothing.
 
-use super::{PngWriter, Watcher};
+use super::PngWriter;
 use crate::console;
 use crate::sink::Sink;
-use anyhow::Result;
 use fillrate::gpu::FrameCost;
-use fillrate::{Frame, Gpu, Options};
+use fillrate::{Frame, Gpu, Observer, Options, Result};
+use fillrate_report::FrameReport;
 use fillrate_report::picture::View;
 use fillrate_report::rows::{Format, Row};
 use fillrate_report::timeline::Timeline;
@@ -32,7 +32,7 @@ impl FramePictures {
     }
 }
 
-impl Watcher for FramePictures {
+impl Observer for FramePictures {
     fn request(&self, options: &mut Options) {
         options.pictures = true;
         options.heat_maps |= self.views.iter().any(|view| view.is_heat_map());
@@ -68,31 +68,49 @@ impl RowFile {
     }
 
     fn write(&mut self, row: &Row) -> io::Result<()> {
-        self.sink.write_all(&row.spell(Format::Csv, std::mem::take(&mut self.empty)))
+        self.sink.write_all(&row.line(Format::Csv, std::mem::take(&mut self.empty)))
     }
 }
 
-impl Watcher for RowFile {
+impl Observer for RowFile {
     fn request(&self, options: &mut Options) {
         options.per_draw |= self.draws;
     }
 
     fn frame(&mut self, frame: &Frame, cost: &FrameCost, _: &mut Gpu) -> Result<()> {
         if self.draws {
-            cost.draws.iter().try_for_each(|draw| self.write(&Row::draw(frame, draw)))?;
-        } else {
-            self.write(&Row::frame(frame, &cost.stats))?;
+            cost.draws.iter().try_for_each(|draw| self.write(&Row::draw(frame, cost, draw)))?;
+        }
+        Ok(())
+    }
+
+    fn reported(&mut self, frame: &FrameReport) -> Result<()> {
+        if !self.draws {
+            self.write(&Row::frame(frame))?;
         }
         Ok(())
     }
 }
 
-impl Watcher for Timeline<Sink> {
+/// `--timeline`.
+pub struct TimelineFile(Timeline<Sink>);
+
+impl TimelineFile {
+    pub fn new(sink: Sink, chip: &str) -> io::Result<Self> {
+        Timeline::new(sink, chip).map(Self)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.0.finish()?.publish()
+    }
+}
+
+impl Observer for TimelineFile {
     fn request(&self, options: &mut Options) {
         options.per_draw = true;
     }
 
     fn frame(&mut self, frame: &Frame, cost: &FrameCost, _: &mut Gpu) -> Result<()> {
-        Ok(self.add(frame, cost)?)
+        Ok(self.0.add(frame, cost)?)
     }
 }

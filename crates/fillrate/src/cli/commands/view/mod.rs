@@ -10,7 +10,6 @@ use anyhow::{Context, Result};
 use controls::{Action, Keyboard};
 use fillrate::Log;
 use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
-use fillrate_report::Warning;
 use fillrate_report::picture::View;
 use minifb::{ScaleMode, Window, WindowOptions};
 use player::Player;
@@ -73,7 +72,7 @@ impl Args {
                 screen = Screen::of(&viewer);
             }
         }
-        viewer.player.warnings().into_iter().map(Warning::from).for_each(console::warn);
+        viewer.player.warnings().into_iter().for_each(console::warn);
         Ok(ExitCode::SUCCESS)
     }
 }

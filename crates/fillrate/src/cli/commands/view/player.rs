@@ -1,9 +1,7 @@
 //! Moves about in a log. A chip can only go forward, so going back, or changing anything, replays from the start.
 
-use crate::list::List;
 use anyhow::Result;
-use fillrate::stream::Command;
-use fillrate::{Chip, Commands, Frame, Gpu, Log, Options, Pictures, Warning};
+use fillrate::{Chip, Frame, Log, Options, Pictures, Replay, Selection, Warning};
 use fillrate_scenes::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,17 +15,17 @@ pub enum Step {
 
 /// A moment in a log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct Position {
     frame: u64,
-    /// How many of its clears, draws and copies are done; [`WHOLE`] once it has ended.
-    strokes: usize,
+    /// How many of its clears, draws and copies to surfaces are done; [`WHOLE`] once it has ended.
+    draws: usize,
 }
 
 const WHOLE: usize = usize::MAX;
 
 /// What there is to see at a place.
-pub struct Still {
-    place: Place,
+pub struct Snapshot {
+    place: Position,
     pub pictures: Option<Pictures>,
     pub moment: Moment,
 }
@@ -35,11 +33,11 @@ pub struct Still {
 pub enum Moment {
     /// Within a frame, after the draw of this index and call.
     Draw(usize, Option<u64>),
-    /// At the end of a frame, which took so many strokes.
+    /// At the end of a frame, which took so many draws.
     End(Box<Frame>, usize),
 }
 
-impl Still {
+impl Snapshot {
     pub fn frame(&self) -> u64 {
         self.place.frame
     }
@@ -50,22 +48,22 @@ pub struct Player {
     /// The first is in use.
     chips: Vec<Chip>,
     options: Options,
-    frames: List,
-    pass: Pass,
-    still: Still,
+    frames: Selection,
+    cursor: Cursor,
+    snapshot: Snapshot,
 }
 
 impl Player {
     /// Starts at the first of `frames`, the only ones that it will stop at.
-    pub fn new(log: Log, chips: Vec<Chip>, mut options: Options, frames: Option<List>) -> Result<Self> {
+    pub fn new(log: Log, chips: Vec<Chip>, mut options: Options, frames: Option<Selection>) -> Result<Self> {
         (options.pictures, options.heat_maps) = (true, true);
-        let frames = frames.map_or_else(|| "0-".parse().map_err(anyhow::Error::msg), Ok)?;
-        let mut pass = Pass::new(&log, &chips[0], &options)?;
-        let Some(still) = pass.run_to(start(&frames))? else {
-            frames.check_frames(log.name(), pass.reached.frame)?;
+        let frames = frames.map_or_else(|| "0-".parse(), Ok)?;
+        let mut cursor = Cursor::new(&log, &chips[0], &options)?;
+        let Some(snapshot) = cursor.run_to(start(&frames))? else {
+            frames.check(&log, cursor.reached.frame)?;
             anyhow::bail!("{} has no frames", log.name());
         };
-        Ok(Self { log, chips, options, frames, pass, still })
+        Ok(Self { log, chips, options, frames, cursor, snapshot })
     }
 
     pub fn log(&self) -> &Log {
@@ -81,17 +79,17 @@ impl Player {
         &self.chips[0]
     }
 
-    pub fn still(&self) -> &Still {
-        &self.still
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
-        self.pass.gpu.warnings(0)
+        self.cursor.replay.warnings()
     }
 
     /// How long the chip takes over the frame on show.
     pub fn frame_seconds(&self) -> f64 {
-        match &self.still.moment {
+        match &self.snapshot.moment {
             Moment::End(frame, _) => frame.stats().seconds,
             Moment::Draw(..) => 0.0,
         }
@@ -99,24 +97,24 @@ impl Player {
 
     /// Goes to the end of the next frame, or of the first after the last. Says whether that is anywhere new.
     pub fn next_frame(&mut self) -> Result<bool> {
-        let before = self.still.place;
+        let before = self.snapshot.place;
         self.step(Step::NextFrame)?;
-        Ok(self.still.place != before)
+        Ok(self.snapshot.place != before)
     }
 
     pub fn step(&mut self, step: Step) -> Result<()> {
-        let Place { frame, strokes } = self.still.place;
+        let Position { frame, draws } = self.snapshot.place;
         let (later, earlier) = (self.frames.first_from(frame + 1), last_below(&self.frames, frame));
-        let done = match self.still.moment {
-            Moment::End(_, strokes) => strokes,
-            Moment::Draw(..) => strokes,
+        let done = match self.snapshot.moment {
+            Moment::End(_, draws) => draws,
+            Moment::Draw(..) => draws,
         };
-        let at = |strokes| move |frame| Place { frame, strokes };
+        let at = |draws| move |frame| Position { frame, draws };
         let goal = match step {
-            Step::NextFrame if strokes == WHOLE => later.map(at(WHOLE)),
+            Step::NextFrame if draws == WHOLE => later.map(at(WHOLE)),
             Step::NextFrame => Some(at(WHOLE)(frame)),
-            Step::NextDraw if strokes == WHOLE => later.map(at(1)),
-            Step::NextDraw => Some(at(strokes + 1)(frame)),
+            Step::NextDraw if draws == WHOLE => later.map(at(1)),
+            Step::NextDraw => Some(at(draws + 1)(frame)),
             Step::PreviousDraw if done > 1 => Some(at(done - 1)(frame)),
             Step::PreviousDraw | Step::PreviousFrame => earlier.map(at(WHOLE)),
             Step::Start => None,
@@ -126,7 +124,7 @@ impl Player {
         }
         let first = start(&self.frames);
         let first = if step == Step::NextDraw { at(1)(first.frame) } else { first };
-        if first != self.still.place {
+        if first != self.snapshot.place {
             self.go_to(first)?;
         }
         Ok(())
@@ -148,68 +146,55 @@ impl Player {
     }
 
     fn redraw(&mut self) -> Result<()> {
-        self.go_to(self.still.place).map(drop)
+        self.go_to(self.snapshot.place).map(drop)
     }
 
     /// Says whether the log goes that far.
-    fn go_to(&mut self, goal: Place) -> Result<bool> {
-        if goal <= self.pass.reached {
-            self.pass = Pass::new(&self.log, &self.chips[0], &self.options)?;
+    fn go_to(&mut self, goal: Position) -> Result<bool> {
+        if goal <= self.cursor.reached {
+            self.cursor = Cursor::new(&self.log, &self.chips[0], &self.options)?;
         }
-        Ok(self.pass.run_to(goal)?.map(|still| self.still = still).is_some())
+        Ok(self.cursor.run_to(goal)?.map(|snapshot| self.snapshot = snapshot).is_some())
     }
 }
 
-fn start(frames: &List) -> Place {
-    Place { frame: frames.first_from(0).unwrap_or(0), strokes: WHOLE }
+fn start(frames: &Selection) -> Position {
+    Position { frame: frames.first_from(0).unwrap_or(0), draws: WHOLE }
 }
 
-fn last_below(frames: &List, end: u64) -> Option<u64> {
+fn last_below(frames: &Selection, end: u64) -> Option<u64> {
     let range = frames.ranges().into_iter().rfind(|range| *range.start() < end)?;
     Some((end - 1).min(*range.end()))
 }
 
-/// One way through the log.
-struct Pass {
-    commands: Commands,
-    gpu: Gpu,
-    reached: Place,
-    call: Option<u64>,
-    ended: bool,
+/// A replay, and how far it has got.
+struct Cursor {
+    replay: Replay,
+    reached: Position,
 }
 
-impl Pass {
+impl Cursor {
     fn new(log: &Log, chip: &Chip, options: &Options) -> Result<Self> {
-        let (commands, gpu) = (log.commands_with(options)?, Gpu::new(chip, options)?);
-        Ok(Self { commands, gpu, reached: Place { frame: 0, strokes: 0 }, call: None, ended: false })
+        Ok(Self { replay: Replay::new(log, chip, options)?, reached: Position { frame: 0, draws: 0 } })
     }
 
     /// Stops at `goal`, or at the end of its frame if that comes first.
-    fn run_to(&mut self, goal: Place) -> Result<Option<Still>> {
-        while !self.ended {
-            let command = self.commands.next().transpose()?;
-            self.ended = command.is_none();
-            match command {
-                Some(Command::Call(call)) => self.call = Some(call),
-                Some(Command::Clear(_) | Command::Draw(_) | Command::Pixels(_) | Command::Copy(_)) => {
-                    self.reached.strokes += 1
+    fn run_to(&mut self, goal: Position) -> Result<Option<Snapshot>> {
+        while let Some(step) = self.replay.step()? {
+            let Position { frame, draws } = self.reached;
+            let (place, moment) = match step {
+                fillrate::Step::Frame(ended) => {
+                    self.reached = Position { frame: frame + 1, draws: 0 };
+                    (Position { frame, draws: WHOLE }, Moment::End(ended, draws))
                 }
-                _ => {}
-            }
-            let ended = match &command {
-                Some(command) => self.gpu.submit(command)?,
-                None => self.gpu.finish()?,
-            };
-            let Place { frame, strokes } = self.reached;
-            let (place, moment) = match ended {
-                Some(ended) => {
-                    self.reached = Place { frame: frame + 1, strokes: 0 };
-                    (Place { frame, strokes: WHOLE }, Moment::End(Box::new(ended), strokes))
+                fillrate::Step::Draw { index, call, .. } => {
+                    self.reached.draws += 1;
+                    (self.reached, Moment::Draw(index, call))
                 }
-                None => (self.reached, Moment::Draw(self.gpu.draws_in_frame().saturating_sub(1), self.call)),
+                _ => continue,
             };
             if place >= goal {
-                return Ok(Some(Still { place, pictures: self.gpu.pictures(), moment }));
+                return Ok(Some(Snapshot { place, pictures: self.replay.pictures(), moment }));
             }
         }
         Ok(None)
@@ -230,7 +215,7 @@ mod tests {
     fn walk(player: &mut Player, steps: &[Step]) -> Vec<(u64, usize)> {
         let mut take = |&step| {
             player.step(step).unwrap();
-            (player.still.place.frame, player.still.place.strokes)
+            (player.snapshot.place.frame, player.snapshot.place.draws)
         };
         steps.iter().map(&mut take).collect()
     }
@@ -254,7 +239,7 @@ mod tests {
     #[test]
     fn a_picture_within_a_frame_lacks_the_later_draws() {
         let mut player = player("0-");
-        let corner = |player: &Player| player.still.pictures.as_ref().unwrap().color[0];
+        let corner = |player: &Player| player.snapshot.pictures.as_ref().unwrap().color[0];
         let whole = corner(&player);
         walk(&mut player, &[Step::NextDraw]);
         assert_eq!(corner(&player), [0, 0, 0, 255]);
@@ -267,7 +252,7 @@ mod tests {
         let mut player = player("1");
         let on_tnt = player.frame_seconds();
         player.next_chip().unwrap();
-        assert_eq!((player.chip().name.as_str(), player.still.frame()), ("radeon-ddr", 1));
+        assert_eq!((player.chip().name.as_str(), player.snapshot.frame()), ("radeon-ddr", 1));
         assert!(player.frame_seconds() < on_tnt);
     }
 }

@@ -40,14 +40,14 @@ fn label(text: impl ToString, ink: Rgb) -> Label {
 
 impl Screen {
     pub fn of(viewer: &Viewer) -> Self {
-        let still = viewer.player.still();
-        let heat = match &still.moment {
+        let snapshot = viewer.player.snapshot();
+        let heat = match &snapshot.moment {
             Moment::End(frame, _) => frame.costs[0].heat.as_ref(),
             Moment::Draw(..) => None,
         };
-        let picture = still.pictures.as_ref().and_then(|pictures| viewer.view.draw(pictures, heat));
+        let picture = snapshot.pictures.as_ref().and_then(|pictures| viewer.view.draw(pictures, heat));
         let (across, down) =
-            still.pictures.as_ref().map_or((1, 1), |shown| (shown.width as usize, shown.height as usize));
+            snapshot.pictures.as_ref().map_or((1, 1), |shown| (shown.width as usize, shown.height as usize));
         let zoom = (COMFORTABLE_SIDE / across.max(down)).max(1);
         let width = PANEL_WIDTH.max(across * zoom);
 
@@ -130,21 +130,21 @@ fn wrap(labels: Vec<Label>, width: usize) -> Vec<Vec<Label>> {
 
 fn place(viewer: &Viewer) -> Vec<Label> {
     let player = &viewer.player;
-    let frame = format!("frame {}{}", player.still().frame(), if viewer.playing { "" } else { ", paused" });
+    let frame = format!("frame {}{}", player.snapshot().frame(), if viewer.playing { "" } else { ", paused" });
     let log = player.log().path().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
     let log = log.unwrap_or_else(|| player.log().name().trim_start_matches("scene:").into());
     vec![label(&player.chip().name, ACCENT), label(frame, BRIGHT), label(log, DIM)]
 }
 
 fn figures(viewer: &Viewer) -> Vec<Label> {
-    let texts = match &viewer.player.still().moment {
+    let texts = match &viewer.player.snapshot().moment {
         Moment::Draw(index, call) => {
             [format!("after draw {index}")].into_iter().chain(call.map(|call| format!("call {call}"))).collect()
         }
         Moment::End(frame, _) => {
             let (stats, (width, height)) = (frame.stats(), frame.size);
             vec![
-                format!("{:.1} frames/s", 1.0 / stats.seconds),
+                format!("{:.1} frames/s{}", 1.0 / stats.seconds, if frame.unsound { " UNSOUND" } else { "" }),
                 format!("{} a frame", units::megabytes(stats.bytes.total as f64)),
                 format!("overdraw {:.2}", stats.fragments.rasterized as f64 / (f64::from(width) * f64::from(height))),
                 format!("limited by {}", stats.limited_by.most()),

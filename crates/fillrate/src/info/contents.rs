@@ -1,7 +1,8 @@
 //! Counts what a stream holds, and which features its draws use.
 
-use fillrate::stream::{Combine, Command, Draw, Fill, Filter, Primitive, Space, Stage, State, TextureFormat};
+use crate::rating::triangles;
 use fillrate_report::units;
+use fillrate_stream::{Combine, Command, Draw, Fill, Filter, Primitive, Space, Stage, State, TextureFormat};
 
 /// A feature, and whether a draw uses it.
 type Feature = (&'static str, fn(&State, &Draw) -> bool);
@@ -39,7 +40,7 @@ fn textured(state: &State) -> impl Iterator<Item = &Stage> {
 }
 
 #[derive(Default)]
-pub struct Census {
+pub(super) struct Contents {
     state: State,
     /// The latest window, described.
     window: Option<String>,
@@ -55,7 +56,7 @@ pub struct Census {
     read_backs: u64,
 }
 
-impl Census {
+impl Contents {
     pub fn add(&mut self, command: &Command) {
         match command {
             Command::Window(window) => {
@@ -74,7 +75,7 @@ impl Census {
             }
             Command::Draw(draw) => {
                 self.draws += 1;
-                self.triangles += triangles(draw) as u64;
+                self.triangles += triangles(draw);
                 for (count, (_, uses)) in self.draws_with.iter_mut().zip(FEATURES) {
                     *count += u64::from(uses(&self.state, draw));
                 }
@@ -87,7 +88,7 @@ impl Census {
         }
     }
 
-    /// What there is to say, under a label each.
+    /// What was found in a log of so many frames: a label and a text for each fact.
     pub fn facts(&self, frames: u64) -> Vec<(&'static str, String)> {
         let a_frame = |total: u64, noun| units::count((total + frames / 2) / frames.max(1), noun);
         let (width, height) = self.largest_texture;
@@ -110,19 +111,5 @@ impl Census {
             ("Also", others.collect::<Vec<_>>().join(", ")),
         ];
         facts.into_iter().filter(|(_, fact)| !fact.is_empty()).collect()
-    }
-}
-
-/// As in the reports, a point or a line counts as one.
-fn triangles(draw: &Draw) -> usize {
-    let vertices = draw.indices.as_ref().map_or(draw.vertices.position.len(), |indices| indices.len());
-    match draw.primitive {
-        Primitive::Points | Primitive::LineLoop => vertices,
-        Primitive::Lines => vertices / 2,
-        Primitive::LineStrip => vertices.saturating_sub(1),
-        Primitive::Triangles => vertices / 3,
-        Primitive::TriangleStrip | Primitive::TriangleFan | Primitive::Polygon => vertices.saturating_sub(2),
-        Primitive::Quads => vertices / 4 * 2,
-        Primitive::QuadStrip => vertices.saturating_sub(2) / 2 * 2,
     }
 }

@@ -1,44 +1,52 @@
-//! Lists of frames or calls, as in `0,5,10-20`.
+//! Chosen frames or calls, as in `0,5,10-20`.
 
+use crate::{Error, Log, Result};
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-/// A set of numbers that is not empty. `10-` runs to the end.
+/// A set of frame or call numbers that is not empty. It is parsed from text, in which `10-` runs to the end.
+///
+/// ```
+/// let frames: fillrate::Selection = "0,5,10-".parse()?;
+/// assert!(frames.contains(5) && !frames.contains(6) && frames.contains(1000));
+/// # Ok::<(), fillrate::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct List {
-    /// First and last of each stretch: ascending, with gaps between.
+pub struct Selection {
+    /// First and last of each range: ascending, with gaps between.
     ranges: Vec<(u64, u64)>,
 }
 
-impl List {
+impl Selection {
+    /// Only this number.
     pub fn single(number: u64) -> Self {
         Self { ranges: vec![(number, number)] }
     }
 
+    /// Whether a number is a member.
     pub fn contains(&self, number: u64) -> bool {
         self.first_from(number) == Some(number)
     }
 
+    /// Its ranges, ascending.
     pub fn ranges(&self) -> Vec<RangeInclusive<u64>> {
         self.ranges.iter().map(|&(first, last)| first..=last).collect()
     }
 
     /// How many members are below `end`.
-    pub fn count_below(&self, end: u64) -> u64 {
+    pub(crate) fn count_below(&self, end: u64) -> u64 {
         self.ranges.iter().map(|&(first, last)| last.saturating_add(1).min(end).saturating_sub(first)).sum()
     }
 
-    /// Complains of frames that a log of `count` frames lacks: a warning, or an error if it has none of them.
-    pub fn check_frames(&self, log: &str, count: u64) -> anyhow::Result<()> {
-        let Some(missing) = self.first_missing(count) else { return Ok(()) };
-        let complaint = match count.checked_sub(1) {
-            Some(last) => format!("{log} has no frame {missing}: its frames are 0 to {last}"),
-            None => format!("{log} has no frames"),
+    /// Checks it against a log of `count` frames. Gives a note if some members are past the end, and fails if all are.
+    pub fn check(&self, log: &Log, count: u64) -> Result<Option<String>> {
+        let Some(missing) = self.first_missing(count) else { return Ok(None) };
+        let note = match count.checked_sub(1) {
+            Some(last) => format!("{} has no frame {missing}: its frames are 0 to {last}", log.name()),
+            None => format!("{} has no frames", log.name()),
         };
-        anyhow::ensure!(self.first_from(0) < Some(count), complaint);
-        crate::console::warn(complaint);
-        Ok(())
+        if self.first_from(0) < Some(count) { Ok(Some(note)) } else { Err(Error::Invalid(note)) }
     }
 
     /// The smallest member that is not below `number`.
@@ -54,10 +62,10 @@ impl List {
     }
 }
 
-impl FromStr for List {
-    type Err = String;
+impl FromStr for Selection {
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self> {
         let range = |item: &str| {
             let number = |digits: &str| {
                 digits.trim().parse::<u64>().map_err(|_| {
@@ -74,7 +82,7 @@ impl FromStr for List {
             }
             Ok((first, last))
         };
-        let mut ranges = text.split(',').map(range).collect::<Result<Vec<_>, _>>()?;
+        let mut ranges = text.split(',').map(range).collect::<Result<Vec<_>, _>>().map_err(Error::Invalid)?;
         ranges.sort_unstable();
         ranges.dedup_by(|next, kept| {
             let joins = next.0 <= kept.1.saturating_add(1);
@@ -87,7 +95,7 @@ impl FromStr for List {
     }
 }
 
-impl fmt::Display for List {
+impl fmt::Display for Selection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let items = self.ranges.iter().map(|&range| match range {
             (first, last) if first == last => first.to_string(),
@@ -102,7 +110,7 @@ impl fmt::Display for List {
 mod tests {
     use super::*;
 
-    fn list(text: &str) -> List {
+    fn list(text: &str) -> Selection {
         text.parse().unwrap()
     }
 
@@ -127,7 +135,7 @@ mod tests {
     #[test]
     fn malformed_lists_are_refused() {
         for text in ["", "1,,2", "-3", "5-2", "a", "1.5", "1-2-3", "99999999999999999999"] {
-            assert!(text.parse::<List>().is_err(), "{text}");
+            assert!(text.parse::<Selection>().is_err(), "{text}");
         }
     }
 }

@@ -1,0 +1,147 @@
+//! One log on one or more chips, summed up in a report.
+
+mod breakdown;
+mod hyperz;
+
+use crate::runner::{self, RunSpec};
+use crate::{Error, Log, Observer, Result, Selection};
+use breakdown::Steps;
+use derive_setters::Setters;
+use fillrate_chip::Chip;
+use fillrate_gpu::{ColorBits, Frame, FrameCost, Gpu, Options};
+use fillrate_report::html::Gallery;
+use fillrate_report::{HyperZTable, Overrides, Report};
+
+/// Each chip that draws differently keeps its own copy of the log's textures.
+const MAX_CHIPS: usize = 32;
+
+/// Runs a log on one or more chips, and gives the [`Report`] of `fillrate replay` or `fillrate compare`.
+///
+/// ```
+/// use fillrate::{Benchmark, Chip, Log};
+///
+/// let log = Log::open("scene:overdraw,frames=2,width=64,height=48")?;
+/// let chips = [Chip::load("tnt")?, Chip::load("radeon-ddr")?];
+/// let report = Benchmark::new(&log, &chips).with_breakdown(true).run()?;
+/// assert!(report.runs[1].speed().fps > report.runs[0].speed().fps);
+/// println!("{report}");
+/// # Ok::<(), fillrate::Error>(())
+/// ```
+#[derive(Clone, Debug, Setters)]
+#[setters(prefix = "with_", strip_option)]
+#[non_exhaustive]
+pub struct Benchmark {
+    /// The log.
+    #[setters(skip)]
+    pub log: Log,
+    /// The chips, each with what the report calls it. The others are set against the first.
+    #[setters(skip)]
+    pub chips: Vec<(String, Chip)>,
+    /// How the log is run. With `hashes` or `per_draw`, each frame of the report has those.
+    pub options: Options,
+    /// Reports and rates exactly these frames. Otherwise all are reported, and the sound ones of steady play are rated.
+    pub frames: Option<Selection>,
+    /// Runs the chips between the first two, for [`Report::breakdown`].
+    pub breakdown: bool,
+    /// Runs every setting of HyperZ, for [`Report::hyperz`]: on the first chip that has any, or else on the first.
+    pub hyperz: bool,
+    /// Keeps pictures, heat maps and the costliest draws, for [`Report::html`].
+    pub pictures: bool,
+    /// Hashes the log's files, so that saved reports can be matched. It is on by default.
+    pub digest: bool,
+}
+
+impl Benchmark {
+    /// The log on these chips, under their own names and with default options.
+    pub fn new(log: &Log, chips: &[Chip]) -> Self {
+        Self {
+            log: log.clone(),
+            chips: chips.iter().map(|chip| (chip.name.clone(), chip.clone())).collect(),
+            options: Options::default(),
+            frames: None,
+            breakdown: false,
+            hyperz: false,
+            pictures: false,
+            digest: true,
+        }
+    }
+
+    /// Reads the log once for all chips.
+    pub fn run(&self) -> Result<Report> {
+        match self.run_observed(Vec::new()) {
+            // Whether a chip can feed the monitor is known only with the log's window. If the run succeeds without the
+            // chips in between, one of those was at fault.
+            Err(Error::InLog { cause, .. }) if self.breakdown && matches!(*cause, fillrate_gpu::Error::Chip(_)) => {
+                let mut report = self.clone().with_breakdown(false).run()?;
+                report.notes.push(format!("there is no breakdown, since a chip in between is impossible: {cause}"));
+                Ok(report)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// The same, with observers on the first chip. An impossible chip in the breakdown is an error here.
+    pub fn run_observed(&self, observers: Vec<&mut dyn Observer>) -> Result<Report> {
+        let count = self.chips.len();
+        if !(1..=MAX_CHIPS).contains(&count) {
+            return Err(Error::Invalid(format!(
+                "from 1 to {MAX_CHIPS} chips can be compared at once; a sweep takes more"
+            )));
+        }
+        let chips: Vec<&Chip> = self.chips.iter().map(|(_, chip)| chip).collect();
+        let steps = chips.get(1).filter(|_| self.breakdown).map(|second| Steps::between(chips[0], second));
+        let between = steps.as_ref().map(Steps::chips).unwrap_or_default();
+        let hyperz_of = self.hyperz.then(|| chips.iter().position(|chip| hyperz::has_any(chip)).unwrap_or(0));
+        let switched = hyperz_of.map(|index| hyperz::chips(chips[index])).unwrap_or_default();
+
+        let mut galleries: Vec<_> = chips.iter().filter(|_| self.pictures).map(|_| Gallery::new(count)).collect();
+        let compared =
+            |(label, chip): (String, &Chip)| RunSpec { is_compared: true, ..RunSpec::totals(&label, chip.clone()) };
+        let mut specs: Vec<_> = distinct_labels(&self.chips).into_iter().zip(chips).map(compared).collect();
+        specs.iter_mut().zip(&mut galleries).for_each(|(spec, gallery)| spec.observers.push(gallery));
+        observers.into_iter().for_each(|observer| specs[0].observers.push(observer));
+        let steps_end = count + between.len();
+        specs.extend(between.into_iter().chain(switched).map(|chip| RunSpec::totals("", chip)));
+        let results = runner::run(&self.log, specs, &self.options, self.frames.as_ref())?;
+
+        let mut report = Report::new(self.log.identify(self.digest)?, self.overrides(), results.runs);
+        let runs = &report.runs;
+        report.breakdown = steps.map(|steps| steps.measure(&runs[0], &runs[count..steps_end], &runs[1]));
+        report.hyperz = hyperz_of.map(|index| HyperZTable::new(&runs[index].label, &runs[steps_end..]));
+        report.runs.truncate(count);
+        (report.phases, report.galleries) = (results.phases, galleries);
+        report.notes.extend(results.note);
+        Ok(report)
+    }
+
+    fn overrides(&self) -> Overrides {
+        let bits = |bits| if bits == ColorBits::Sixteen { 16 } else { 32 };
+        let mut overrides = Overrides::default();
+        overrides.frames = self.frames.as_ref().map(Selection::to_string);
+        overrides.size = self.options.size;
+        overrides.color_bits = self.options.color_bits.map(bits);
+        overrides.texture_bits = self.options.texture_bits.map(bits);
+        overrides
+    }
+}
+
+/// The chips' labels, numbered where they would be the same.
+pub(crate) fn distinct_labels(chips: &[(String, Chip)]) -> Vec<String> {
+    let mut seen = std::collections::HashMap::new();
+    let numbered = |(label, _): &(String, Chip)| match *seen.entry(label.clone()).and_modify(|n| *n += 1).or_insert(1) {
+        1 => label.clone(),
+        number => format!("{label} #{number}"),
+    };
+    chips.iter().map(numbered).collect()
+}
+
+impl Observer for Gallery {
+    fn request(&self, options: &mut Options) {
+        (options.pictures, options.heat_maps, options.costliest_draws) = (true, true, Self::COSTLIEST);
+    }
+
+    fn frame(&mut self, frame: &Frame, cost: &FrameCost, gpu: &mut Gpu) -> Result<()> {
+        self.add(frame, cost, || gpu.pictures());
+        Ok(())
+    }
+}

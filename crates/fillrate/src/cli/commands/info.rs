@@ -1,0 +1,25 @@
+//! `info`: whether a log will replay, and what it uses.
+
+use crate::flags::HostFlags;
+use crate::{console, progress};
+use anyhow::Result;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// Say whether a log will replay, and what it uses
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  fillrate info game.trace")]
+pub struct Args {
+    /// A .trace, .frlog or .ron file, or scene:NAME[,key=value...]
+    log: OsString,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        console::print(progress::open_log(&self.log)?.info(&self.host.options())?)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

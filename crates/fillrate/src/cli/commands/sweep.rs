@@ -1,0 +1,94 @@
+//! `sweep`: logs by chips by the values of some keys, a row for each run.
+
+use crate::files::Files;
+use crate::flags::RunFlags;
+use crate::sink::Sink;
+use crate::{console, progress};
+use anyhow::Result;
+use fillrate::chip::ChipSpec;
+use fillrate::chip::DEFAULT_PRESET;
+use fillrate::{Shard, Sweep, Vary};
+use fillrate_report::rows::Format;
+use fillrate_report::sweep::SweepTable;
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Run logs on chips for every combination of some keys' values
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fillrate sweep scene:arena --chip tnt --chip radeon-ddr --vary memory.mhz=100..200:20 --html sweep.html
+  fillrate sweep a.trace b.trace --vary cache.texture_bytes=2048,8192 --vary early_z=false,true --csv runs.csv
+  parallel -k fillrate sweep game.frlog --vary core_mhz=90..180:6 --shard {}/4 --csv - ::: 1 2 3 4 > runs.csv")]
+pub struct Args {
+    /// Each a .trace, .frlog or .ron file, or scene:NAME[,key=value...]
+    #[arg(value_name = "LOG", required = true)]
+    logs: Vec<OsString>,
+    /// A preset or a RON file, with overrides as in tnt,core_mhz=110; once for each chip
+    #[arg(long = "chip", value_name = "CHIP", default_value = DEFAULT_PRESET)]
+    chips: Vec<ChipSpec>,
+    /// A key and its values: a list such as 100,125,143, a range FIRST..LAST[:STEP], or both; once for each key
+    #[arg(long = "vary", value_name = "KEY=VALUES")]
+    varies: Vec<Vary>,
+    /// Run only part I of N. The parts' rows, joined in order, are those of the whole; only part 1 has the header
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    /// Write a row for each run as soon as it ends; - is standard output
+    #[arg(long, value_name = "FILE|-")]
+    csv: Option<PathBuf>,
+    /// Write the same rows as JSON Lines
+    #[arg(long, value_name = "FILE|-", alias = "json")]
+    jsonl: Option<PathBuf>,
+    /// Write a page with a plot against the first varied key
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let logs = self.logs.iter().map(progress::open_log).collect::<Result<Vec<_>, _>>()?;
+        let mut sweep = Sweep::new(&logs, &[]).with_vary(self.varies).with_shard(self.shard);
+        (sweep.options, sweep.frames) = (self.run.options(), self.run.frames.clone());
+        for spec in &self.chips {
+            // The sweep validates each chip once the varied keys are set.
+            let chip = spec.load_unvalidated(&self.run.set)?;
+            sweep.chips.push((spec.label(&chip), chip));
+        }
+        let runs = sweep.runs()?;
+        let mut files =
+            logs.iter().try_fold(Files::reading(self.chips.iter().filter_map(ChipSpec::path)), Files::and_log)?;
+        let mut row_files: Vec<(Format, Sink)> = Vec::new();
+        for (format, path) in [(Format::Csv, &self.csv), (Format::JsonLines, &self.jsonl)] {
+            row_files.extend(files.create_if(path.as_deref())?.map(|sink| (format, sink)));
+        }
+        let page = files.create_if(self.html.as_deref())?;
+
+        let (mut table, mut warned) = (SweepTable::default(), HashSet::new());
+        for (index, point) in runs.enumerate() {
+            let point = point?;
+            for note in point.notes.iter().filter(|&note| warned.insert(note.clone())) {
+                console::warn(note);
+            }
+            let subject = format!("{} on {}", point.log, point.run.label);
+            for warning in point.run.warnings.iter().filter(|it| warned.insert(format!("{subject}: {}", it.message))) {
+                console::warn(format_args!("{subject}: {warning}"));
+            }
+            let (row, first) = (point.row(), self.shard.is_first() && index == 0);
+            row_files.iter_mut().try_for_each(|(format, sink)| sink.append(&row.line(*format, first)))?;
+            table.add(&point);
+        }
+
+        row_files.iter_mut().try_for_each(|(_, sink)| sink.publish())?;
+        if let Some(sink) = page {
+            sink.fill(|sink| sink.write_all(table.html().as_bytes()))?;
+        }
+        if files.stdout_is_free() {
+            console::print(table)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,76 @@
+//! What `replay` and `compare` share: the flags of a report, and its outputs.
+
+use crate::files::Files;
+use crate::flags::RunFlags;
+use crate::sink::Sink;
+use crate::{console, progress};
+use anyhow::Result;
+use fillrate::chip::ChipSpec;
+use fillrate::{Benchmark, Report};
+use std::ffi::OsStr;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportFlags {
+    /// Write every counter of every frame as JSON; - is standard output
+    #[arg(long, value_name = "FILE|-")]
+    pub json: Option<PathBuf>,
+    /// Write a page with pictures, heat maps and charts, which works offline
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Add hashes of each frame's colour, depth and stencil
+    #[arg(long)]
+    pub hashes: bool,
+    /// Give the figures of each draw, in JSON or CSV
+    #[arg(long)]
+    pub draws: bool,
+    /// Add a table of all eight settings of HyperZ, and early Z: of the first chip that has any, or else the first
+    #[arg(long)]
+    pub hyperz: bool,
+}
+
+impl ReportFlags {
+    /// The benchmark that the flags describe, and its open outputs.
+    pub fn prepare(&self, log: &OsStr, chips: &[ChipSpec], run: &RunFlags) -> Result<(Benchmark, ReportFiles)> {
+        let mut benchmark = Benchmark::new(&progress::open_log(log)?, &[]);
+        benchmark.chips = run.load_chips(chips)?;
+        (benchmark.options, benchmark.frames) = (run.options(), run.frames.clone());
+        benchmark.options.hashes = self.hashes;
+        benchmark.options.per_draw = self.draws && self.json.is_some();
+        (benchmark.hyperz, benchmark.pictures, benchmark.digest) =
+            (self.hyperz, self.html.is_some(), self.json.is_some());
+
+        let mut files = Files::reading(chips.iter().filter_map(ChipSpec::path)).and_log(&benchmark.log)?;
+        let (json, html) = (files.create_if(self.json.as_deref())?, files.create_if(self.html.as_deref())?);
+        Ok((benchmark, ReportFiles { files, json, html }))
+    }
+}
+
+/// The open outputs of a report.
+pub struct ReportFiles {
+    pub files: Files,
+    json: Option<Sink>,
+    html: Option<Sink>,
+}
+
+impl ReportFiles {
+    /// Writes the files, then the report for the terminal, and last the warnings, so that they stay in sight.
+    pub fn publish(self, report: &Report, write_json: fn(&Report, &mut dyn Write) -> io::Result<()>) -> Result<()> {
+        if let Some(sink) = self.html {
+            sink.fill(|sink| sink.write_all(report.html().as_bytes()))?;
+        }
+        if let Some(sink) = self.json {
+            sink.fill(|sink| write_json(report, sink))?;
+        }
+        if self.files.stdout_is_free() {
+            console::print(report)?;
+        }
+        report.notes.iter().for_each(console::warn);
+        for (chips, warning) in report.warnings() {
+            console::warn(format_args!("{}{warning}", chips.map(|chips| format!("{chips}: ")).unwrap_or_default()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,234 @@
+//! Runs one log on any number of chips, and sums up their frames.
+//!
+//! The log is read once. Chips that draw alike share a [`Drawing`], and the drawings take each batch of commands side by
+//! side, so every frame ends on all chips at once.
+
+use crate::drawing::{Drawing, check_draw_memory};
+use crate::rating::{Classifier, Grade, Tally};
+use crate::{Error, Feed, Log, Observer, Result, Selection};
+use fillrate_chip::Chip;
+use fillrate_gpu::{Frame, Options};
+use fillrate_report::{FrameReport, Phase, Run};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::collections::{HashMap, VecDeque};
+
+/// A chip to run.
+pub(crate) struct RunSpec<'a> {
+    pub label: String,
+    pub chip: Chip,
+    pub observers: Vec<&'a mut dyn Observer>,
+    /// Its run lists every frame, with hashes and draws if the options ask for them. If there are such chips, a frame
+    /// that is unsound on any of them is left out of every chip's rate; otherwise each chip is rated by itself.
+    pub is_compared: bool,
+}
+
+impl RunSpec<'_> {
+    /// A chip of which only totals are wanted.
+    pub fn totals(label: &str, chip: Chip) -> Self {
+        Self { label: label.to_owned(), chip, observers: Vec::new(), is_compared: false }
+    }
+}
+
+/// What one reading of a log gives.
+pub(crate) struct Results {
+    /// In the order of the chips.
+    pub runs: Vec<Run>,
+    pub phases: Vec<Phase>,
+    /// Says which selected frames the log lacks.
+    pub note: Option<String>,
+}
+
+/// Runs `log` up to the last frame that is wanted. Pictures are drawn only for observers that ask for them.
+pub(crate) fn run(log: &Log, specs: Vec<RunSpec>, options: &Options, frames: Option<&Selection>) -> Result<Results> {
+    let mut runner = Runner::new(log, specs, options, frames)?;
+    let mut feed = Feed::new(log, options)?;
+    while runner.advance(&mut feed)? {}
+    runner.read_until_classified(&mut feed)?;
+
+    let note = frames.map(|frames| frames.check(log, runner.drawings[0].frames.count())).transpose()?.flatten();
+    let finish = |member: Member| member.tally.finish(runner.drawings[member.drawing].gpu.warnings(member.variant));
+    let runs = runner.members.into_iter().map(finish).collect();
+    Ok(Results { runs, phases: if frames.is_some() { Vec::new() } else { runner.classifier.phases() }, note })
+}
+
+/// The indices of chips that draw alike, in the order of each group's first member.
+pub(crate) fn group_by_drawing<'a>(chips: impl Iterator<Item = &'a Chip>) -> Vec<Vec<usize>> {
+    let (mut groups, mut by_keys) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    for (index, chip) in chips.enumerate() {
+        let values = chip.values().filter(|(key, _)| key.affects_drawing());
+        let keys: String = values.map(|(_, value)| format!("{value},")).collect();
+        let group = *by_keys.entry(keys).or_insert(groups.len());
+        groups.resize_with(groups.len().max(group + 1), Vec::new);
+        groups[group].push(index);
+    }
+    groups
+}
+
+/// How many threads the options allow.
+pub(crate) fn thread_count(options: &Options) -> usize {
+    if options.threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { options.threads }
+}
+
+/// Does `work` on each item, side by side if there is a pool. The results are in the order of the items.
+pub(crate) fn map_on<T: Send, R: Send>(
+    pool: Option<&ThreadPool>,
+    items: &mut [T],
+    work: impl Fn(&mut T) -> R + Sync + Send,
+) -> Vec<R> {
+    match pool {
+        Some(pool) => pool.install(|| items.par_iter_mut().with_max_len(1).map(work).collect()),
+        None => items.iter_mut().map(work).collect(),
+    }
+}
+
+/// A pool of so many threads, or none if the caller's thread is enough.
+pub(crate) fn pool(threads: usize) -> Result<Option<ThreadPool>> {
+    let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build());
+    pool.transpose().map_err(|cause| Error::Thread(std::io::Error::other(cause)))
+}
+
+struct Runner<'a> {
+    log: Log,
+    options: Options,
+    drawings: Vec<Drawing<'a>>,
+    pool: Option<ThreadPool>,
+    members: Vec<Member>,
+    classifier: Classifier,
+    /// Selected frames that the classifier has yet to decide on, each with its figures on every chip.
+    waiting: VecDeque<Vec<FrameReport>>,
+    /// How many draws' figures have been kept.
+    draws_kept: usize,
+}
+
+/// A chip's place among the drawings, and its sums so far.
+struct Member {
+    drawing: usize,
+    variant: usize,
+    is_compared: bool,
+    tally: Tally,
+}
+
+impl<'a> Runner<'a> {
+    fn new(log: &Log, mut specs: Vec<RunSpec<'a>>, options: &Options, frames: Option<&Selection>) -> Result<Self> {
+        let groups = group_by_drawing(specs.iter().map(|spec| &spec.chip));
+        let threads = thread_count(options);
+        tracing::debug!(log = log.name(), drawings = groups.len(), threads, "running");
+
+        let member = |spec: &RunSpec| Member {
+            drawing: 0,
+            variant: 0,
+            is_compared: spec.is_compared,
+            tally: Tally::new(&spec.label, &spec.chip, spec.is_compared),
+        };
+        let (mut members, mut drawings) = (specs.iter().map(member).collect::<Vec<_>>(), Vec::new());
+        for group in &groups {
+            let mut observers = Vec::new();
+            for (variant, &index) in group.iter().enumerate() {
+                (members[index].drawing, members[index].variant) = (drawings.len(), variant);
+                observers.extend(specs[index].observers.drain(..).map(|observer| (variant, observer)));
+            }
+            let is_compared = group.iter().any(|&index| specs[index].is_compared);
+            let mut options = options.clone();
+            // Whole drawings side by side waste less than one drawing split over threads.
+            options.threads = threads.div_ceil(groups.len());
+            (options.pictures, options.heat_maps, options.probe) = (false, false, None);
+            options.hashes &= is_compared;
+            options.per_draw &= is_compared;
+            let chips = group.iter().map(|&index| specs[index].chip.clone()).collect();
+            let mut drawing = Drawing::new(log, chips, options, observers)?;
+            drawing.selection = frames.cloned();
+            drawings.push(drawing);
+        }
+        Ok(Self {
+            log: log.clone(),
+            options: options.clone(),
+            drawings,
+            pool: pool(threads.min(groups.len()))?,
+            members,
+            classifier: Classifier::default(),
+            waiting: VecDeque::new(),
+            draws_kept: 0,
+        })
+    }
+
+    /// Takes the next batch through every drawing, and says whether the run goes on.
+    fn advance(&mut self, feed: &mut Feed) -> Result<bool> {
+        let calls = feed.calls();
+        let batch = feed.next_batch()?;
+        self.classifier.read(batch);
+        let ended = map_on(self.pool.as_ref(), &mut self.drawings, |drawing| {
+            let ended = match batch {
+                Some(commands) => drawing.feed(commands),
+                None => drawing.finish(calls),
+            };
+            ended.map_err(|error| error.in_log(self.log.name(), drawing.frames.current(), drawing.call))
+        });
+        let ended = ended.into_iter().collect::<Result<Vec<_>>>()?;
+        let Some(frames) = ended.into_iter().collect::<Option<Vec<_>>>() else {
+            return Ok(batch.is_some());
+        };
+        if self.drawings[0].selects(&frames[0]) {
+            self.queue(&frames)?;
+        }
+        self.report_classified()?;
+
+        let observers = self.drawings.iter().flat_map(|drawing| &drawing.observers);
+        let wishes = observers.filter_map(|(_, observer)| observer.wants_more());
+        Ok(batch.is_some() && wishes.chain(self.drawings[0].selects_more()).reduce(|a, b| a || b) != Some(false))
+    }
+
+    /// Reads on without drawing, so that a run that stops early marks the same frames as loading as a full one.
+    fn read_until_classified(&mut self, feed: &mut Feed) -> Result<()> {
+        loop {
+            self.report_classified()?;
+            if self.waiting.is_empty() {
+                return Ok(());
+            }
+            // Damage after the last wanted frame is no fault of this run.
+            self.classifier.read(feed.next_batch().unwrap_or(None));
+        }
+    }
+
+    /// Takes the figures of a frame from each drawing.
+    fn queue(&mut self, frames: &[Frame]) -> Result<()> {
+        let figures = |member: &Member| {
+            let frame = &frames[member.drawing];
+            let cost = &frame.costs[member.variant];
+            let mut report = FrameReport::new(frame, cost);
+            report.hashes = frame.hashes.filter(|_| member.is_compared && self.options.hashes);
+            if member.is_compared && self.options.per_draw {
+                report.per_draw.clone_from(&cost.draws);
+            }
+            report
+        };
+        let reports: Vec<_> = self.members.iter().map(figures).collect();
+        self.draws_kept += reports.iter().map(|report| report.per_draw.len()).sum::<usize>();
+        self.waiting.push_back(reports);
+        check_draw_memory(self.draws_kept, &self.options)
+    }
+
+    /// Adds the waiting frames that have been classified to each chip's sums.
+    fn report_classified(&mut self) -> Result<()> {
+        while let Some(class) = self.classifier.next_class() {
+            if self.waiting.front().is_none_or(|reports| reports[0].index != class.index) {
+                continue;
+            }
+            let reports = self.waiting.pop_front().unwrap_or_default();
+            let compared = self.members.iter().zip(&reports).filter(|(member, _)| member.is_compared);
+            let unsound_on_any = compared.map(|(_, report)| report.unsound).reduce(|a, b| a || b);
+            for (member, mut report) in self.members.iter_mut().zip(reports) {
+                report.loading = class.loading;
+                let drawing = &mut self.drawings[member.drawing];
+                let mut observers = drawing.observers.iter_mut().filter(|(variant, _)| *variant == member.variant);
+                observers.try_for_each(|(_, observer)| observer.reported(&report))?;
+                let grade = match drawing.selection {
+                    Some(_) => Grade::Rated,
+                    None => Grade::of(class, unsound_on_any.unwrap_or(report.unsound)),
+                };
+                member.tally.add(report, grade);
+            }
+        }
+        Ok(())
+    }
+}
