@@ -38,6 +38,14 @@ pub struct Element {
     pub encoding: Encoding,
 }
 
+impl Element {
+    /// Its bytes for one vertex of a stream, given as data and stride.
+    #[inline]
+    pub fn bytes(self, (data, stride): (&[u8], usize), vertex: usize) -> Option<&[u8]> {
+        data.get(vertex.checked_mul(stride)?.checked_add(self.offset)?..)?.get(..self.encoding.bytes())
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     /// Positions are pixels, depth and the reciprocal of w, and colours are already lit.

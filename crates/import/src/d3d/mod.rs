@@ -12,10 +12,11 @@ pub mod layout;
 pub mod names;
 mod pipeline;
 pub mod resources;
+mod selection;
 pub mod settings;
 mod vertices;
 
-pub use device::{Batch, ClearValues, Device, Indices, MULTISAMPLING, Presentation, SwapChain};
+pub use device::{Batch, ClearValues, Device, Indices, MULTISAMPLING, Presentation, Process, Processing, SwapChain};
 
 use fillrate_stream::{Color, Rect};
 

@@ -30,6 +30,7 @@ pub mod render {
         LINEPATTERN = 10, 0, Pixel;
         ZWRITEENABLE = 14, 1, Pixel;
         ALPHATESTENABLE = 15, 0, Pixel;
+        LASTPIXEL = 16, 1, Pixel;
         SRCBLEND = 19, 2, Pixel;
         DESTBLEND = 20, 1, Pixel;
         CULLMODE = 22, 3, Vertex;
@@ -78,6 +79,7 @@ pub mod render {
         EMISSIVEMATERIALSOURCE = 148, 0, Vertex;
         VERTEXBLEND = 151, 0, Vertex;
         CLIPPLANEENABLE = 152, 0, Vertex;
+        SOFTWAREVERTEXPROCESSING = 153, 0, Vertex;
         POINTSIZE = 154, ONE, Vertex;
         POINTSIZE_MIN = 155, 0, Vertex;
         POINTSPRITEENABLE = 156, 0, Vertex;

@@ -2,9 +2,9 @@
 
 use super::layout::{Element, Encoding, Layout};
 use super::names::render;
+use super::selection::Selection;
 use super::settings::{RenderStates, STREAMS};
 use fillrate_stream::{Attribute, Vertices};
-use std::ops::Range;
 
 /// `D3DVBF_TWEENING` and `D3DVBF_0WEIGHTS`; 1 to 3 are numbers of weights.
 const TWEENING: u32 = 255;
@@ -13,9 +13,20 @@ const NO_WEIGHTS: u32 = 256;
 /// The bytes and the stride of each stream that is set.
 pub type Streams<'a> = [Option<(&'a [u8], usize)>; STREAMS];
 
-/// `None` if the vertices lie past the end of their buffer, or have no position.
-pub fn decode(layout: &Layout, streams: &Streams, range: Range<usize>, states: &RenderStates) -> Option<Vertices> {
-    let fetcher = Fetcher { streams, range };
+/// Whether an element of some vertex lies past the end of its stream. Such an element reads as zero.
+pub fn overruns(element: Option<Element>, streams: &Streams, selection: &Selection) -> bool {
+    let last = element.zip(selection.last());
+    last.is_some_and(|(element, last)| {
+        streams[element.stream].is_some_and(|stream| element.bytes(stream, last).is_none())
+    })
+}
+
+/// `None` if the vertices have no position, or it lies past the end of their buffer.
+pub fn decode(layout: &Layout, streams: &Streams, selection: &Selection, states: &RenderStates) -> Option<Vertices> {
+    if overruns(layout.position, streams, selection) {
+        return None;
+    }
+    let fetcher = Fetcher { streams, selection };
     let mut vertices = Vertices::default()
         .with_position(fetcher.fetch(layout.position, if layout.transformed { 4 } else { 3 })?)
         .with_normal(fetcher.fetch(layout.normal, 3)?)
@@ -73,24 +84,19 @@ fn weights(given: &Attribute, count: usize) -> Attribute {
 
 struct Fetcher<'a> {
     streams: &'a Streams<'a>,
-    range: Range<usize>,
+    selection: &'a Selection,
 }
 
 impl Fetcher<'_> {
     /// At most `components` numbers of an element. It is absent if the layout lacks it, or its stream is not set.
     fn fetch(&self, element: Option<Element>, components: usize) -> Option<Attribute> {
-        let Some((element, (data, stride))) =
-            element.and_then(|element| Some((element, self.streams[element.stream]?)))
-        else {
+        let Some((element, stream)) = element.and_then(|element| Some((element, self.streams[element.stream]?))) else {
             return Some(Attribute::default());
         };
-        let size = element.encoding.bytes();
-        let start_of = |vertex: usize| vertex.checked_mul(stride)?.checked_add(element.offset);
-        start_of(self.range.end - 1).and_then(|start| data.get(start..)?.get(..size))?;
-
+        let zeros = &[0; 16][..element.encoding.bytes()];
         let components = components.min(element.encoding.components());
-        let mut values = Vec::with_capacity(components * self.range.len());
-        for bytes in self.range.clone().map(|vertex| &data[vertex * stride + element.offset..][..size]) {
+        let mut values = Vec::with_capacity(components * self.selection.len());
+        for bytes in self.selection.vertices().map(|vertex| element.bytes(stream, vertex).unwrap_or(zeros)) {
             match element.encoding {
                 Encoding::Floats(_) => {
                     values.extend(bytes.as_chunks().0[..components].iter().map(|&b| f32::from_le_bytes(b)))

@@ -7,17 +7,23 @@ use crate::d3d::layout::Layout;
 use crate::d3d::names::Group;
 use crate::d3d::resources::{Hold, Part};
 use crate::d3d::settings::{Binding, Setting};
-use crate::d3d::{self, Batch, ClearValues, Indices, SwapChain};
+use crate::d3d::{self, Batch, ClearValues, Indices, Process};
 use crate::error::Result;
 use std::sync::Arc;
 
 impl OnDevice<'_> {
-    fn part(&self, address: Value) -> Option<Part> {
-        self.resources.find(address.u64())
+    fn part(&mut self, address: Value) -> Option<Part> {
+        let part = self.resources.find(address.u64());
+        if part.is_none() && address.u64() != 0 {
+            self.sink
+                .unsound("a call names a surface or buffer whose creation the recording lacks; record from the start");
+        }
+        part
     }
 
-    pub fn hold(&self, address: Value) -> Option<Hold> {
-        self.resources.hold(self.part(address)?.id)
+    pub fn hold(&mut self, address: Value) -> Option<Hold> {
+        let part = self.part(address)?;
+        self.resources.hold(part.id)
     }
 
     /// How vertices are laid out, unless a shader is to read them.
@@ -32,16 +38,9 @@ impl OnDevice<'_> {
     }
 
     /// The buffer at this argument, with the number that follows it.
-    pub fn binding(&self, call: &Call, argument: usize) -> Binding {
+    pub fn binding(&mut self, call: &Call, argument: usize) -> Binding {
         Some((self.hold(call.arg(argument))?, call.arg(argument + 1).u32()))
     }
-}
-
-pub fn reset(on: &mut OnDevice, call: &Call) -> Result<()> {
-    on.device.reset(SwapChain::new(values::presentation(call.arg(1)), on.resources, on.sink)?);
-    on.resources.sweep(on.sink);
-    on.resources.evict_managed();
-    Ok(())
 }
 
 pub fn clear(on: &mut OnDevice, call: &Call) -> Result<()> {
@@ -58,7 +57,8 @@ pub fn clear(on: &mut OnDevice, call: &Call) -> Result<()> {
 }
 
 pub fn set_render_target(on: &mut OnDevice, call: &Call) -> Result<()> {
-    on.device.set_target(on.part(call.arg(1)), on.part(call.arg(2)), on.resources, on.sink);
+    let [color, depth] = [1, 2].map(|argument| on.part(call.arg(argument)));
+    on.device.set_target(color, depth, on.resources, on.sink);
     Ok(())
 }
 
@@ -68,14 +68,15 @@ pub fn name_surface(on: &mut OnDevice, call: &Call, surface: Option<Part>) -> Re
     Ok(())
 }
 
-pub fn get_front_buffer(on: &mut OnDevice, _: &Call) -> Result<()> {
-    on.device.swap_chain.read_front(on.sink);
+pub fn get_front_buffer(on: &mut OnDevice, call: &Call) -> Result<()> {
+    if let Some(to) = on.part(call.arg(1)) {
+        on.resources.copy_rect(on.device.swap_chain.front(), None, to, [0, 0], on.sink);
+    }
     Ok(())
 }
 
 pub fn copy_rects(on: &mut OnDevice, call: &Call) -> Result<()> {
     let (Some(from), Some(to)) = (on.part(call.arg(1)), on.part(call.arg(4))) else {
-        on.sink.unsound("CopyRects is left out: the recording lacks the creation of one of its surfaces");
         return Ok(());
     };
     on.device.swap_chain.settle(on.resources, on.sink);
@@ -183,9 +184,13 @@ pub fn create_state_block(on: &mut OnDevice, call: &Call) -> Result<()> {
 }
 
 pub fn process_vertices(on: &mut OnDevice, call: &Call) -> Result<()> {
+    const DONOTCOPYDATA: u32 = 1;
     let [source, destination, count] = [1, 2, 3].map(|argument| call.arg(argument).u32() as usize);
     let (Some(layout), Some(buffer)) = (on.layout(), on.part(call.arg(4))) else { return Ok(()) };
-    on.device.process_vertices(&layout, source..source + count, (buffer.id, destination), on.resources, on.sink)
+    let copies = call.arg(5).u32() & DONOTCOPYDATA == 0;
+    let process = Process { source: source..source + count, destination: (buffer.id, destination), copies };
+    on.device.process_vertices(&layout, process, on.resources, on.sink);
+    Ok(())
 }
 
 pub fn draw_primitive(on: &mut OnDevice, call: &Call) -> Result<()> {
@@ -213,5 +218,6 @@ fn draw(on: &mut OnDevice, call: &Call, count: usize, indices: Indices, vertices
     }
     let Some(layout) = on.layout() else { return Ok(()) };
     let batch = Batch { primitive_type: call.arg(1).u32(), primitives: call.arg(count).u32(), indices, user_vertices };
-    on.device.draw(&batch, &layout, on.resources, on.sink)
+    on.device.draw(&batch, &layout, on.resources, on.sink);
+    Ok(())
 }

@@ -51,6 +51,8 @@ impl Method {
             (_, "Release") => Some(Self::General(Direct3d8::release)),
             (_, "CreateDevice") => Some(Self::General(Direct3d8::create_device)),
             (_, "CreateAdditionalSwapChain") => Some(Self::General(Direct3d8::create_swap_chain)),
+            (_, "Reset") => Some(Self::General(Direct3d8::reset)),
+            ("IDirect3DSurface8", "GetDesc") => Some(Self::General(Direct3d8::get_desc)),
             (_, "Present") => Some(Self::General(Direct3d8::present)),
             (_, "GetBackBuffer") => Some(Self::General(Direct3d8::get_back_buffer)),
             (_, "AddRef") | ("IDirect3DDevice8", "QueryInterface") => Some(Self::Ignored),
@@ -67,7 +69,6 @@ impl Method {
             call.arg(argument).u32() as usize
         }
         Some(Self::Device(match method {
-            "Reset" => device::reset,
             "Clear" => device::clear,
             "SetRenderTarget" => device::set_render_target,
             "GetRenderTarget" => |on, call| device::name_surface(on, call, Some(on.device.color_target())),
@@ -94,7 +95,10 @@ impl Method {
             "SetTextureStageState" => {
                 |on, call| on.device.set(Setting::Stage(index(call, 1), index(call, 2), call.arg(3).u32()))
             }
-            "SetTexture" => |on, call| on.device.set(Setting::Texture(index(call, 1), on.hold(call.arg(2)))),
+            "SetTexture" => |on, call| {
+                let texture = on.hold(call.arg(2));
+                on.device.set(Setting::Texture(index(call, 1), texture))
+            },
             "SetTransform" => {
                 |on, call| on.device.set(Setting::Transform(call.arg(1).u32(), values::matrix(call.arg(2))))
             }
@@ -105,8 +109,14 @@ impl Method {
             "SetViewport" => device::set_viewport,
             "GetViewport" => device::get_viewport,
             "SetClipPlane" => |on, call| on.device.set(Setting::ClipPlane(index(call, 1), values::floats(call.arg(2)))),
-            "SetStreamSource" => |on, call| on.device.set(Setting::Stream(index(call, 1), on.binding(call, 2))),
-            "SetIndices" => |on, call| on.device.set(Setting::Indices(on.binding(call, 1))),
+            "SetStreamSource" => |on, call| {
+                let binding = on.binding(call, 2);
+                on.device.set(Setting::Stream(index(call, 1), binding))
+            },
+            "SetIndices" => |on, call| {
+                let binding = on.binding(call, 1);
+                on.device.set(Setting::Indices(binding))
+            },
             "SetPaletteEntries" => device::set_palette_entries,
             "SetCurrentTexturePalette" => |on, call| on.device.set(Setting::Palette(call.arg(1).u32() as u16)),
 

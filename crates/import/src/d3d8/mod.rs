@@ -11,7 +11,7 @@ mod values;
 use crate::api::Importer;
 use crate::apitrace::{Call, Handlers};
 use crate::d3d::resources::Resources;
-use crate::d3d::{Device, SwapChain};
+use crate::d3d::{Device, Processing, SwapChain};
 use crate::error::{Limit, Result};
 use crate::sink::Sink;
 use declaration::Declarations;
@@ -56,10 +56,36 @@ impl Direct3d8 {
 
     fn create_device(&mut self, call: &Call) -> Result<()> {
         const SOFTWARE_VERTEXPROCESSING: u32 = 0x20;
+        const MIXED_VERTEXPROCESSING: u32 = 0x80;
         let address = values::output(call.arg(6));
         self.devices.remove(&address);
-        let device = Device::new(self.swap_chain(call, 5)?, call.arg(4).u32() & SOFTWARE_VERTEXPROCESSING != 0);
+        let processing = match call.arg(4).u32() {
+            flags if flags & SOFTWARE_VERTEXPROCESSING != 0 => Processing::Software,
+            flags if flags & MIXED_VERTEXPROCESSING != 0 => Processing::Mixed,
+            _ => Processing::Hardware,
+        };
+        let device = Device::new(self.swap_chain(call, 5)?, processing);
         self.devices.insert(address, (device, Declarations::default()));
+        Ok(())
+    }
+
+    fn reset(&mut self, call: &Call) -> Result<()> {
+        let this = call.arg(0).u64();
+        let Some((device, declarations)) = self.devices.remove(&this) else { return self.unknown_device() };
+        let device = device.reset(values::presentation(call.arg(1)), &mut self.resources, &mut self.sink)?;
+        self.devices.insert(this, (device, declarations));
+        Ok(())
+    }
+
+    fn get_desc(&mut self, call: &Call) -> Result<()> {
+        let Some(surface) = self.resources.find(call.arg(0).u64()) else { return Ok(()) };
+        let size = ["Width", "Height"].map(|name| call.arg(1).member(name).u32()).into();
+        for (device, _) in self.devices.values_mut() {
+            device.learn_surface(surface, size, &mut self.resources, &mut self.sink);
+        }
+        for chain in self.swap_chains.values_mut() {
+            chain.learn_surface(surface, size, &mut self.resources, &mut self.sink);
+        }
         Ok(())
     }
 
@@ -95,7 +121,7 @@ impl Direct3d8 {
 
     fn present(&mut self, call: &Call) -> Result<()> {
         self.with_chain(call, |chain, resources, sink| {
-            chain.present(resources, sink);
+            chain.present([1, 2].map(|argument| values::rect(call.arg(argument))), resources, sink);
             Ok(())
         })
     }

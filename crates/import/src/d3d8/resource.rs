@@ -68,7 +68,9 @@ pub fn create_buffer(on: &mut OnDevice, call: &Call, contents: Contents) -> Resu
     let buffer = Buffer::new(
         call.arg(1).u32(),
         contents,
-        is_static && matches!(contents, Contents::Vertices(_)) && !on.device.software_vertices,
+        is_static
+            && matches!(contents, Contents::Vertices(_))
+            && on.device.processing != crate::d3d::Processing::Software,
     );
     create(on, Resource::Buffer(buffer), call.arg(5))
 }

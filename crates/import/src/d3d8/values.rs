@@ -37,12 +37,15 @@ pub fn index_bytes(format: Value) -> usize {
 }
 
 pub fn presentation(value: Value) -> Presentation {
+    const COPY: u32 = 3;
     let word = |name| value.member(name).u32();
     Presentation {
         size: (word("BackBufferWidth"), word("BackBufferHeight")),
         format: word("BackBufferFormat"),
         depth_format: (word("EnableAutoDepthStencil") != 0).then(|| word("AutoDepthStencilFormat")),
         multisampled: word("MultiSampleType") != 0,
+        back_buffers: word("BackBufferCount"),
+        copies: word("Windowed") != 0 || word("SwapEffect") >= COPY,
     }
 }
 

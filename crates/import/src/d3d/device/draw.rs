@@ -1,25 +1,21 @@
 //! Draw calls.
 
-use super::Device;
+use super::{Device, Processing};
 use crate::d3d::layout::Layout;
 use crate::d3d::lookup;
 use crate::d3d::names::render;
 use crate::d3d::pipeline::{self, BoundTexture};
 use crate::d3d::resources::{Contents, Resource, Resources};
+use crate::d3d::selection::Selection;
 use crate::d3d::settings::STAGES;
 use crate::d3d::vertices::{self, Streams};
-use crate::error::{Limit, Result};
 use crate::sink::Sink;
 use crate::texels::little_endian;
-use fillrate_stream::{Command, Draw, Primitive, Space};
-use std::ops::Range;
+use fillrate_stream::{Command, Draw, Primitive, Space, State, WarningKind};
 use std::sync::Arc;
 
-/// Room for 2^20 triangles.
-const INDICES: Limit = Limit { most: 1 << 22, what: "vertices or indices in a Direct3D draw" };
-/// Each is decoded, whether or not an index names it.
-pub(super) const VERTICES: Limit =
-    Limit { most: 1 << 21, what: "vertices from the lowest to the highest index of a Direct3D draw" };
+/// The most vertices or indices in a draw: room for 2^20 triangles.
+pub(super) const MAX_VERTICES: u64 = 1 << 22;
 
 /// Each `D3DPRIMITIVETYPE`, with the vertices that a primitive adds and those that the first takes besides.
 const PRIMITIVES: [(Primitive, u64, u64); 6] = [
@@ -48,78 +44,110 @@ pub struct Batch<'a> {
     pub user_vertices: Option<(&'a [u8], usize)>,
 }
 
-/// The vertices that a draw uses, and its indices counted from the first of them.
-type Selection = (Range<usize>, Option<Arc<[u32]>>);
+impl Batch<'_> {
+    /// Its primitive and its number of vertices or indices, unless it draws nothing.
+    fn shape(&self, sink: &mut Sink) -> Option<(Primitive, usize)> {
+        let Some((primitive, each, first)) =
+            lookup(&PRIMITIVES, self.primitive_type).filter(|_| self.primitives as i32 >= 0)
+        else {
+            sink.notice(WarningKind::Ignored, "a draw has a negative count or an unknown primitive, and draws nothing");
+            return None;
+        };
+        let count = u64::from(self.primitives) * each + first;
+        if count > MAX_VERTICES {
+            sink.unsound(format!("a draw is skipped: it goes past the limit of {MAX_VERTICES} vertices or indices"));
+        }
+        (self.primitives > 0 && count <= MAX_VERTICES).then_some((primitive, count as usize))
+    }
+}
 
 impl Device {
-    pub fn draw(&mut self, batch: &Batch, layout: &Layout, resources: &mut Resources, sink: &mut Sink) -> Result<()> {
-        let Some((primitive, each, first)) = lookup(&PRIMITIVES, batch.primitive_type).filter(|_| batch.primitives > 0)
-        else {
-            return Ok(());
+    pub fn draw(&mut self, batch: &Batch, layout: &Layout, resources: &mut Resources, sink: &mut Sink) {
+        let Some((primitive, count)) = batch.shape(sink) else { return };
+        let streams = self.streams(batch.user_vertices, resources);
+        let fetched = self.select(&batch.indices, count, resources).and_then(|(selection, indices)| {
+            Some((self.fetch(layout, &streams, &selection)?.with_indices(indices), selection))
+        });
+        let Some((draw, selection)) = fetched else {
+            return sink.unsound(
+                "a draw is skipped: its vertices or indices are not set, or lie past the end of their buffer",
+            );
         };
-        let count = INDICES.check(u64::from(batch.primitives) * each + first)?;
-        let selection = self.select(&batch.indices, count, resources);
-        VERTICES.check(selection.as_ref().map_or(0, |(range, _)| range.len() as u64))?;
-        let Some(mut draw) =
-            selection.and_then(|selection| self.fetch(batch.user_vertices, layout, selection, resources))
-        else {
-            sink.unsound("a draw is skipped: its vertices or indices are not set, or lie past the end of their buffer");
-            return Ok(());
-        };
-        draw.primitive = primitive;
+        let read = pipeline::read_elements(&self.settings, layout);
+        if read.into_iter().any(|element| vertices::overruns(element, &streams, &selection)) {
+            sink.notice(
+                WarningKind::Approximate,
+                "parts of vertices lie past the end of their buffer, and read as zero",
+            );
+        }
+        let software_transform = !layout.transformed && self.transforms_on_host();
+        let resident = batch.user_vertices.is_none() && !software_transform && self.is_resident(layout, resources);
+        let mut draw =
+            draw.with_primitive(primitive).with_resident(resident).with_software_transform(software_transform);
         self.warn(sink);
         let textures = self.bind_textures(resources, sink);
-        let Some(surfaces) = self.aim(resources, sink) else { return Ok(()) };
-        let mut state = sink.state().clone();
+        let Some(surfaces) = self.aim(resources, sink) else { return };
+        let mut state = State::clone(sink.state());
         state.target = surfaces.target;
         pipeline::translate(&self.settings, &textures, surfaces.stencil_mask, &mut draw, &mut state);
         sink.set_state(&state);
         sink.push(Command::Draw(draw));
         self.touch_target(resources);
-        Ok(())
     }
 
-    /// The range comes from the indices themselves: programs often get the one that they declare wrong.
-    fn select(&self, indices: &Indices, count: usize, resources: &Resources) -> Option<Selection> {
+    fn transforms_on_host(&self) -> bool {
+        match self.processing {
+            Processing::Hardware => false,
+            Processing::Software => true,
+            Processing::Mixed => self.settings.render.is_on(render::SOFTWAREVERTEXPROCESSING),
+        }
+    }
+
+    /// The vertices come from the indices themselves: programs often get the range that they declare wrong.
+    fn select(
+        &self,
+        indices: &Indices,
+        count: usize,
+        resources: &Resources,
+    ) -> Option<(Selection, Option<Arc<[u32]>>)> {
         let (bytes, size, base) = match *indices {
-            Indices::None(first) => return Some((first..first + count, None)),
+            Indices::None(first) => return Some((Selection::Range(first..first + count), None)),
             Indices::User(bytes, size) => (bytes, size, 0),
             Indices::Bound(first) => {
                 let (buffer, base) = self.settings.indices.as_ref()?;
                 let buffer = resources.buffer(buffer.id())?;
                 let Contents::Indices(size) = buffer.contents else { return None };
-                (buffer.bytes().get(first * size..)?, size, *base as usize)
+                (buffer.bytes().get(first * size..)?, size, *base)
             }
         };
         let indices: Vec<u32> = bytes.get(..count * size)?.chunks(size).map(little_endian).collect();
-        let (lowest, highest) =
-            indices.iter().fold((u32::MAX, 0), |(low, high), &index| (low.min(index), high.max(index)));
-        let range = base + lowest as usize..base + highest as usize + 1;
-        Some((range, Some(indices.iter().map(|index| index - lowest).collect())))
+        Selection::named(&indices, base.into()).map(|(selection, indices)| (selection, Some(indices)))
     }
 
-    pub(super) fn fetch(
+    pub(super) fn streams<'a>(
         &self,
-        user_vertices: Option<(&[u8], usize)>,
-        layout: &Layout,
-        (range, indices): Selection,
-        resources: &Resources,
-    ) -> Option<Draw> {
-        let buffer = |stream: usize| {
+        user_vertices: Option<(&'a [u8], usize)>,
+        resources: &'a Resources,
+    ) -> Streams<'a> {
+        let mut streams: Streams = std::array::from_fn(|stream| {
             let (hold, stride) = self.settings.streams[stream].as_ref()?;
-            Some((resources.buffer(hold.id())?, *stride as usize))
-        };
-        let mut streams: Streams =
-            std::array::from_fn(|stream| buffer(stream).map(|(buffer, stride)| (buffer.bytes(), stride)));
+            Some((resources.buffer(hold.id())?.bytes(), *stride as usize))
+        });
         streams[0] = user_vertices.or(streams[0]);
-        let positions =
-            layout.position.and_then(|position| buffer(position.stream)).filter(|_| user_vertices.is_none());
+        streams
+    }
+
+    fn is_resident(&self, layout: &Layout, resources: &Resources) -> bool {
+        let binding = layout.position.and_then(|position| self.settings.streams[position.stream].as_ref());
+        binding.and_then(|(hold, _)| resources.buffer(hold.id())).is_some_and(|buffer| buffer.resident)
+    }
+
+    pub(super) fn fetch(&self, layout: &Layout, streams: &Streams, selection: &Selection) -> Option<Draw> {
+        let vertices = vertices::decode(layout, streams, selection, &self.settings.render)?;
         Some(
             Draw::default()
                 .with_space(if layout.transformed { Space::Window } else { Space::Object })
-                .with_vertices(vertices::decode(layout, &streams, range, &self.settings.render)?)
-                .with_indices(indices)
-                .with_resident(positions.is_some_and(|(buffer, _)| buffer.resident)),
+                .with_vertices(vertices),
         )
     }
 
@@ -129,17 +157,21 @@ impl Device {
                 "pixel shaders are beyond the period, and the texture stages stand in; record with shaders turned off",
             );
         }
+        if let Some(message) = pipeline::approximation(&self.settings) {
+            sink.notice(WarningKind::Approximate, message);
+        }
         if self.settings.render.float(render::PATCHSEGMENTS) > 1.0 {
             sink.unsound("N-patches are beyond the period, and are drawn flat; record with tessellation turned off");
         }
     }
 
-    fn bind_textures(&self, resources: &mut Resources, sink: &mut Sink) -> [Option<BoundTexture>; STAGES] {
+    fn bind_textures(&mut self, resources: &mut Resources, sink: &mut Sink) -> [Option<BoundTexture>; STAGES] {
         let mut textures = [None; STAGES];
         for stage in pipeline::sampled_stages(&self.settings) {
             let what = match self.settings.textures[stage].as_ref().and_then(|hold| resources.get_mut(hold.id())) {
                 Some(Resource::Pixmap(pixmap)) => {
-                    textures[stage] = Some(pixmap.bind(self.palettes.get(&self.settings.palette), sink));
+                    textures[stage] =
+                        Some(pixmap.bind(self.palettes.get(&self.settings.palette), &mut self.loaded_palette, sink));
                     continue;
                 }
                 Some(Resource::Unsupported(what)) => what,

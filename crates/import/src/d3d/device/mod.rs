@@ -5,6 +5,7 @@ mod process;
 mod swap_chain;
 
 pub use draw::{Batch, Indices};
+pub use process::Process;
 pub use swap_chain::{MULTISAMPLING, Presentation, SwapChain};
 
 use super::block::StateBlock;
@@ -27,12 +28,24 @@ pub struct ClearValues {
     pub stencil: Option<u8>,
 }
 
+/// Who transforms and lights vertices.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Processing {
+    /// The card, if it can.
+    Hardware,
+    /// The host, so vertex buffers stay in its memory.
+    Software,
+    /// The program chooses, draw by draw.
+    Mixed,
+}
+
 pub struct Device {
     pub settings: Settings,
     pub swap_chain: SwapChain,
-    /// Vertices are transformed by the host, so their buffers stay in its memory.
-    pub software_vertices: bool,
+    pub processing: Processing,
     pub palettes: FxHashMap<u16, Arc<Palette>>,
+    /// The palette that the card was last sent.
+    loaded_palette: Option<Arc<Palette>>,
     /// The resource that is drawn to, and its plane.
     color: (Hold, usize),
     depth: Option<Hold>,
@@ -53,13 +66,14 @@ struct Surfaces {
 
 impl Device {
     /// A device as it is after its creation, or a reset.
-    pub fn new(swap_chain: SwapChain, software_vertices: bool) -> Self {
+    pub fn new(swap_chain: SwapChain, processing: Processing) -> Self {
         Self {
             settings: Settings::new(swap_chain.size(), swap_chain.depth.is_some()),
             color: (swap_chain.first_buffer(), 0),
             depth: swap_chain.depth.clone(),
             swap_chain,
-            software_vertices,
+            processing,
+            loaded_palette: None,
             palettes: FxHashMap::default(),
             blocks: FxHashMap::default(),
             block_settings: 0,
@@ -67,10 +81,13 @@ impl Device {
         }
     }
 
-    /// Starts afresh but for state blocks and palettes.
-    pub fn reset(&mut self, swap_chain: SwapChain) {
-        let old = std::mem::replace(self, Self::new(swap_chain, self.software_vertices));
-        (self.palettes, self.blocks, self.block_settings) = (old.palettes, old.blocks, old.block_settings);
+    /// Starts afresh but for state blocks and palettes. The old buffers are freed before the new ones are made.
+    pub fn reset(self, presentation: Presentation, resources: &mut Resources, sink: &mut Sink) -> Result<Self> {
+        let Self { processing, palettes, blocks, block_settings, .. } = { self };
+        resources.sweep(sink);
+        resources.evict_managed();
+        let swap_chain = SwapChain::new(presentation, resources, sink)?;
+        Ok(Self { palettes, blocks, block_settings, ..Self::new(swap_chain, processing) })
     }
 
     pub fn set(&mut self, setting: Setting) -> Result<()> {
@@ -185,6 +202,14 @@ impl Device {
             && self.swap_chain.learn_size(width, height, resources, sink)
         {
             self.settings.viewport = Viewport::whole(self.swap_chain.size());
+        }
+    }
+
+    /// The program was told the size of a surface, which may be one of the window's.
+    pub fn learn_surface(&mut self, surface: Part, size: (u32, u32), resources: &mut Resources, sink: &mut Sink) {
+        let was_whole = self.settings.viewport.rect == Viewport::whole(self.swap_chain.size()).rect;
+        if self.swap_chain.learn_surface(surface, size, resources, sink) && was_whole {
+            self.settings.viewport.rect = Viewport::whole(self.swap_chain.size()).rect;
         }
     }
 }

@@ -1,52 +1,71 @@
 //! `ProcessVertices`: transform and lighting by the host, into a buffer of pre-transformed vertices.
 
 use super::Device;
-use super::draw::VERTICES;
+use super::draw::MAX_VERTICES;
 use crate::d3d::layout::{Element, Encoding, Layout};
+use crate::d3d::names::stage;
 use crate::d3d::pipeline;
 use crate::d3d::resources::{Contents, Id, Resource, Resources};
-use crate::error::Result;
+use crate::d3d::selection::Selection;
 use crate::sink::Sink;
 use fillrate_frontend::{ShadedVertex, fog_factor, shade_vertex};
 use fillrate_stream::{FogSource, State, Vertices};
 use std::ops::Range;
 
+/// What `ProcessVertices` is asked to do.
+pub struct Process {
+    pub source: Range<usize>,
+    /// The buffer that takes the result, and its first vertex that does.
+    pub destination: (Id, usize),
+    /// What processing leaves unchanged is copied too. Otherwise the destination keeps its own.
+    pub copies: bool,
+}
+
 impl Device {
-    /// Processes a range of the streams' vertices into a buffer, from the vertex of the given index on.
-    pub fn process_vertices(
-        &self,
-        layout: &Layout,
-        range: Range<usize>,
-        (buffer, first): (Id, usize),
-        resources: &mut Resources,
-        sink: &mut Sink,
-    ) -> Result<()> {
-        let count = VERTICES.check(range.len() as u64)?;
-        let draw = (count > 0).then(|| self.fetch(None, layout, (range, None), resources)).flatten();
+    pub fn process_vertices(&self, layout: &Layout, process: Process, resources: &mut Resources, sink: &mut Sink) {
+        let Process { source, destination: (buffer, first), copies } = process;
+        let count = source.len();
+        if count == 0 {
+            return;
+        }
+        let fetch = || self.fetch(layout, &self.streams(None, resources), &Selection::Range(source));
+        let draw = (count as u64 <= MAX_VERTICES).then(fetch).flatten();
         let (Some(mut draw), Some(Resource::Buffer(buffer))) = (draw, resources.get_mut(buffer)) else {
-            sink.unsound("ProcessVertices is skipped: its vertices are not set, or lie past the end of their buffer");
-            return Ok(());
+            return sink
+                .unsound("ProcessVertices is skipped: its vertices are not set, or lie past the end of their buffer");
         };
-        let Contents::Vertices(fvf) = buffer.contents else { return Ok(()) };
+        let Contents::Vertices(fvf) = buffer.contents else { return };
         let (output, mut state) = (Layout::from_fvf(fvf), State::default());
         pipeline::translate(&self.settings, &Default::default(), 0, &mut draw, &mut state);
+        state.stages =
+            pipeline::coordinate_stages(&self.settings, output.texcoords.iter().flatten().count(), &mut draw);
+        let (lit, fogged) = (state.lighting.is_some(), state.fog.as_ref().is_some_and(|fog| fog.per_vertex));
         for index in 0..count {
             let Some(vertex) = shade_vertex(&state, &draw.vertices, index) else { break };
             let [red, green, blue, _] = vertex.secondary;
+            let specular = [red, green, blue, specular_alpha(&state, &draw.vertices, index, &vertex)];
             let parts = [
                 (output.position, Some(self.window_position(vertex.clip))),
-                (output.point_size, draw.vertices.point_size.get(index)),
-                (output.diffuse, Some(vertex.color)),
-                (output.specular, Some([red, green, blue, specular_alpha(&state, &draw.vertices, index, &vertex)])),
+                (output.point_size, draw.vertices.point_size.get(index).filter(|_| copies)),
+                (output.diffuse, (lit || copies).then_some(vertex.color)),
+                (output.specular, (lit || fogged || copies).then_some(specular)),
             ];
-            let texcoords = output.texcoords.into_iter().zip(draw.vertices.texcoords.iter().map(|set| set.get(index)));
+            let texcoords = vertex.texcoords.iter().enumerate().map(|(set, &made)| {
+                let given = || draw.vertices.texcoords.get(set)?.get(index).filter(|_| copies);
+                (output.texcoords[set], if self.makes_coordinates(set) { Some(made) } else { given() })
+            });
             for (element, value) in parts.into_iter().chain(texcoords) {
                 if let (Some(element), Some(value)) = (element, value) {
                     buffer.write((first + index) * output.stride + element.offset, &encode(element, value));
                 }
             }
         }
-        Ok(())
+    }
+
+    /// Whether a stage generates or transforms its coordinates.
+    fn makes_coordinates(&self, index: usize) -> bool {
+        let states = &self.settings.stages[index];
+        states.get(stage::TEXCOORDINDEX) >> 16 != 0 || states.get(stage::TEXTURETRANSFORMFLAGS) & 0xff != 0
     }
 
     fn window_position(&self, [x, y, z, w]: [f32; 4]) -> [f32; 4] {

@@ -20,6 +20,9 @@ pub struct Presentation {
     pub format: u32,
     pub depth_format: Option<u32>,
     pub multisampled: bool,
+    pub back_buffers: u32,
+    /// Pictures reach the screen by a copy, not by a flip.
+    pub copies: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +41,7 @@ pub struct SwapChain {
     /// The one that is drawn to, then those behind it, as far as the program has asked for them.
     buffers: Vec<Hold>,
     pub(super) depth: Option<Hold>,
+    front: Hold,
     /// The buffers have yet to move up after a present.
     flipped: bool,
 }
@@ -53,7 +57,9 @@ impl SwapChain {
         let mut window = Window::default()
             .with_color(resources.name(1))
             .with_color_format(format.as_target())
-            .with_depth(depth_format.map(|_| resources.name(1)));
+            .with_depth(depth_format.map(|_| resources.name(1)))
+            .with_front(Some(resources.name(1)))
+            .with_buffers(1 + presentation.back_buffers.clamp(1, MAX_BUFFERS as u32) as u8);
         window.depth_format = depth_format.map_or(window.depth_format, |format| format.stored_as);
 
         let (width, height) = presentation.size;
@@ -61,27 +67,24 @@ impl SwapChain {
         let size = if width.min(height) == 0 { Size::Assumed } else { Size::Given };
         if size == Size::Given {
             (window.width, window.height) = (width, height);
-        } else {
-            sink.notice(
-                fillrate_stream::WarningKind::Approximate,
-                "the recording lacks the size of the window; it is taken from the viewport, or else as 640x480",
-            );
         }
         let mut placeholder = || resources.create(Resource::Unsupported("a back buffer"), None, sink);
         let (buffers, depth) = (vec![placeholder()?], depth_format.map(|_| placeholder()).transpose()?);
+        let front = placeholder()?;
         let presentation = Presentation { format: code, ..presentation };
-        let chain = Self { presentation, format, window, size, buffers, depth, flipped: false };
+        let chain = Self { presentation, format, window, size, buffers, depth, front, flipped: false };
         chain.make_surfaces(resources, sink);
         Ok(chain)
     }
 
     /// Creates the window's surfaces at its current size.
     fn make_surfaces(&self, resources: &mut Resources, sink: &mut Sink) {
-        let Window { width, height, color, depth, depth_format, .. } = self.window;
+        let Window { width, height, color, depth, depth_format, front, .. } = self.window;
         sink.push(Command::Window(self.window.clone()));
         sink.push(Command::Target(Target::default().with_color(color).with_depth(depth)));
         let mut fill = |hold: &Hold, resource| resources.get_mut(hold.id()).map(|slot| *slot = resource);
         fill(&self.buffers[0], Resource::Pixmap(Pixmap::window(color, self.size(), self.format)));
+        fill(&self.front, Resource::Pixmap(Pixmap::window(front.unwrap_or(color), self.size(), self.format)));
         let format = self.presentation.depth_format.and_then(DepthFormat::from_code);
         if let (Some(hold), Some(id), Some(DepthFormat { stencil_mask, .. })) = (&self.depth, depth, format) {
             let surface =
@@ -101,14 +104,39 @@ impl SwapChain {
             Size::Assumed => (1, 1),
             Size::Learnt => self.size(),
         };
-        let size = (width.clamp(least.0, SIDE.most as u32), height.clamp(least.1, SIDE.most as u32));
         self.size = Size::Learnt;
+        self.resize((width.max(least.0), height.max(least.1)), resources, sink)
+    }
+
+    /// Takes the size of one of its own surfaces as the window's, and says whether that changed it.
+    pub fn learn_surface(
+        &mut self,
+        surface: Part,
+        size: (u32, u32),
+        resources: &mut Resources,
+        sink: &mut Sink,
+    ) -> bool {
+        if self.size == Size::Given || !self.buffers.iter().chain(&self.depth).any(|own| own.id() == surface.id) {
+            return false;
+        }
+        self.size = Size::Given;
+        self.resize(size, resources, sink)
+    }
+
+    fn resize(&mut self, (width, height): (u32, u32), resources: &mut Resources, sink: &mut Sink) -> bool {
+        let size = [width, height].map(|side| side.clamp(1, SIDE.most as u32)).into();
         let changed = size != self.size();
         if changed {
             (self.window.width, self.window.height) = size;
+            self.window.keep = Some([0, 0]);
             self.make_surfaces(resources, sink);
         }
         changed
+    }
+
+    /// The buffer that the monitor shows.
+    pub fn front(&self) -> Part {
+        self.front.id().into()
     }
 
     pub fn first_buffer(&self) -> Hold {
@@ -123,13 +151,28 @@ impl SwapChain {
         Ok(self.buffers.get(index).map(|buffer| buffer.id().into()))
     }
 
-    pub fn present(&mut self, resources: &mut Resources, sink: &mut Sink) {
+    /// Shows the pixels `from` of the back buffer at the pixels `to` of the window; all, where either is absent.
+    pub fn present(&mut self, [from, to]: [Option<Rect>; 2], resources: &mut Resources, sink: &mut Sink) {
+        let from = from.unwrap_or(Rect::sized(self.window.width, self.window.height));
+        if to.is_some_and(|to| to != from) {
+            let message = "Present moves or stretches its picture, which is shown as it lies in the back buffer";
+            sink.notice(WarningKind::Approximate, message);
+        }
+        if self.size != Size::Given {
+            let message =
+                "the recording lacks the size of the window; it is taken from the viewport, or else as 640x480";
+            sink.notice(WarningKind::Assumed, message);
+        }
         if self.presentation.multisampled {
             sink.unsound(MULTISAMPLING);
         }
         self.settle(resources, sink);
         resources.sweep(sink);
-        sink.push(Command::Present(Present::default().with_surface(Some(self.window.color))));
+        sink.push(Command::Present(
+            Present::default()
+                .with_surface(Some(self.window.color))
+                .with_copy(self.presentation.copies.then_some(from)),
+        ));
         self.flipped = true;
     }
 
@@ -146,11 +189,5 @@ impl SwapChain {
                 copy.with_rect(Rect::sized(self.window.width, self.window.height)).with_aliased(true),
             ));
         }
-    }
-
-    /// Charges for reading the picture on screen.
-    pub fn read_front(&self, sink: &mut Sink) {
-        let rect = Rect::sized(self.window.width, self.window.height);
-        sink.push(Command::ReadBack(ReadBack::default().with_from(self.window.color).with_rect(rect)));
     }
 }

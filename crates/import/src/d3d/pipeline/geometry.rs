@@ -67,6 +67,7 @@ pub fn lines(states: &RenderStates) -> Lines {
     let stipple = LineStipple { repeat: pattern as u16, pattern: (pattern >> 16) as u16 };
     Lines::default()
         .with_smooth(states.is_on(render::EDGEANTIALIAS))
+        .with_last_pixel(states.is_on(render::LASTPIXEL))
         .with_stipple((stipple.repeat != 0).then_some(stipple))
 }
 

@@ -7,9 +7,10 @@ mod geometry;
 mod lighting;
 mod stages;
 
-use super::names::render;
+use super::layout::{Element, Layout};
+use super::names::{render, stage};
 use super::settings::{STAGES, Settings};
-use fillrate_stream::{Draw, Space, State, TextureId};
+use fillrate_stream::{Draw, Space, Stage, State, TextureId};
 
 pub use stages::sampled_stages;
 
@@ -50,4 +51,30 @@ pub fn translate(
     state.depth = fragment::depth(settings);
     state.blend = fragment::blend(states);
     state.output = fragment::output(states);
+}
+
+/// The parts of a vertex, besides its position, that bear on the picture.
+pub fn read_elements(settings: &Settings, layout: &Layout) -> Vec<Option<Element>> {
+    let states = &settings.render;
+    let mut read = vec![layout.diffuse];
+    read.push(layout.normal.filter(|_| states.is_on(render::LIGHTING)));
+    read.push(layout.specular.filter(|_| states.is_on(render::SPECULARENABLE) || states.is_on(render::FOGENABLE)));
+    read.push(layout.weights.filter(|_| states.is_on(render::VERTEXBLEND)));
+    let set = |index: usize| *layout.texcoords.get(settings.stages[index].get(stage::TEXCOORDINDEX) as usize)?;
+    read.extend(sampled_stages(settings).map(set));
+    read
+}
+
+/// A setting that is drawn in another way than it asks for.
+pub fn approximation(settings: &Settings) -> Option<&'static str> {
+    const ANISOTROPIC: u32 = 3;
+    let is_cubic = |index: usize| settings.stages[index].get(stage::MAGFILTER) > ANISOTROPIC;
+    sampled_stages(settings).any(is_cubic).then_some("cubic texture filters are drawn as bilinear")
+}
+
+/// Stages that do nothing but make the first `count` sets of texture coordinates, for `ProcessVertices`.
+pub fn coordinate_stages(settings: &Settings, count: usize, draw: &mut Draw) -> Vec<Stage> {
+    (0..count)
+        .map(|index| Stage::default().with_coordinates(coordinates::translate(settings, index, true, draw)))
+        .collect()
 }

@@ -99,9 +99,12 @@ fn operand(argument: u32) -> Operand {
     if argument & COMPLEMENT == 0 { plain } else { plain.inverse() }
 }
 
-/// The first stage whose colour operation is disabled ends the chain.
+/// The chain ends at the first stage whose colour operation is disabled, or takes a texture that is not set.
 fn chain(settings: &Settings) -> impl Iterator<Item = (usize, &StageStates)> {
-    settings.stages.iter().take_while(|states| states.get(stage::COLOROP) != op::DISABLE).enumerate()
+    settings.stages.iter().enumerate().take_while(|&(index, states)| {
+        let [color, _] = Operation::halves(states);
+        color.op != op::DISABLE && (settings.textures[index].is_some() || !color.has_texture_argument())
+    })
 }
 
 /// The stages whose texture is read. One that is merely bound costs nothing.

@@ -115,10 +115,7 @@ impl Resources {
             (Some(Resource::Pixmap(pixmap)), Mapping::Pixels { rect, pitch, marks_dirty }) => {
                 let is_whole = pixmap.write(part.plane, rect, Rows { data, pitch }, marks_dirty, sink);
                 if !is_whole {
-                    sink.notice(
-                        fillrate_stream::WarningKind::Approximate,
-                        "a write to a locked surface is left out: the recording holds too little data for it",
-                    );
+                    sink.unsound("a write to a locked surface is left out: the recording holds too little data for it");
                 }
             }
             _ => {}

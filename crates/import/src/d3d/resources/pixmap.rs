@@ -142,12 +142,8 @@ impl Pixmap {
 
     pub(super) fn evict(&mut self) {
         if self.pool == Pool::Managed {
-            self.resend();
+            self.planes.iter_mut().for_each(|plane| plane.unsent.add(plane.bounds()));
         }
-    }
-
-    fn resend(&mut self) {
-        self.planes.iter_mut().for_each(|plane| plane.unsent.add(plane.bounds()));
     }
 
     /// The surface and size of a plane that can be drawn to.
@@ -161,14 +157,23 @@ impl Pixmap {
         self.planes.get_mut(index).into_iter().for_each(|plane| plane.unsent.add(plane.bounds()));
     }
 
-    /// Brings the card's copy up to date, for a draw.
-    pub fn bind(&mut self, palette: Option<&Arc<Palette>>, sink: &mut Sink) -> BoundTexture {
+    /// Brings the card's copy up to date, for a draw. `loaded` is the palette that the card was last sent.
+    pub fn bind(
+        &mut self,
+        palette: Option<&Arc<Palette>>,
+        loaded: &mut Option<Arc<Palette>>,
+        sink: &mut Sink,
+    ) -> BoundTexture {
+        let colors = palette.map_or(&NO_PALETTE, |palette| palette);
         if self.planes[0].format.has_palette() && self.palette.as_ref() != palette {
             self.palette = palette.cloned();
-            self.resend();
+            let mut is_new = std::mem::replace(loaded, palette.cloned()).as_ref() != palette;
+            for plane in self.planes.iter_mut().filter(|plane| plane.defined) {
+                plane.recolor(colors, std::mem::take(&mut is_new), sink);
+            }
         }
         for plane in self.planes.iter_mut().filter(|plane| usize::from(plane.level.level) >= self.largest) {
-            plane.send(self.palette.as_deref().unwrap_or(&NO_PALETTE), sink);
+            plane.send(colors, sink);
         }
         let levels = [self.largest as u8, self.levels as u8 - 1];
         BoundTexture { id: self.planes[0].level.texture, cube: self.planes.len() > self.levels, levels }

@@ -172,6 +172,15 @@ impl Plane {
         }
     }
 
+    /// Gives the stream's texture level the colours of another palette, which the card may have yet to get.
+    pub fn recolor(&mut self, palette: &Palette, is_new: bool, sink: &mut Sink) {
+        if let Some(image) = (self.home == Home::Host).then(|| self.decode(self.bounds(), palette)).flatten() {
+            let entries = if is_new { palette.len() as u32 } else { 0 };
+            let upload = Upload::default().with_to(self.level).with_image(image);
+            sink.push(Command::Upload(upload.with_palette_entries(Some(entries))));
+        }
+    }
+
     fn decode(&mut self, rect: Rect, palette: &Palette) -> Option<Image> {
         let format = self.format;
         let (bytes, pitch) = self.host(rect);

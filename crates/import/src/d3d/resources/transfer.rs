@@ -19,8 +19,11 @@ impl Resources {
         let destination = self.pixmap(to.id)?;
         let (to_host, plane) = (destination.pool == Pool::System, destination.planes.get(to.plane)?);
         let (room, block) = (plane.bounds(), plane.format.block());
-        let source =
-            self.pixmap(from.id)?.planes.get_mut(from.plane).filter(|source| source.format.block() == block)?;
+        let source = self
+            .pixmap(from.id)?
+            .planes
+            .get_mut(from.plane)
+            .filter(|source| source.home != Home::Host || source.format.block() == block)?;
         let rect = source.aligned(rect.unwrap_or(source.bounds()));
         let place = Rect { x, y, ..rect }.intersection(room);
         if place.is_empty() || (place.x, place.y) != (x, y) {
@@ -58,6 +61,7 @@ impl Resources {
 
     /// Copies what is dirty in one texture to another, and marks it clean. The source may have larger levels to spare.
     pub fn update_texture(&mut self, from: Id, to: Id, sink: &mut Sink) {
+        // What is unsupported is reported where it is sampled.
         let Some((size, levels)) = self.pixmap(to).map(|pixmap| (pixmap.planes[0].size, pixmap.levels)) else { return };
         let Some(source) = self.pixmap(from) else { return };
         let too_large = |plane: &&plane::Plane| plane.size.0.max(plane.size.1) > size.0.max(size.1);

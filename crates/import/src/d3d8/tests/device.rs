@@ -14,11 +14,12 @@ fn the_back_buffer_sets_the_colour_depth_and_reset_restores_defaults() {
     assert_eq!(
         program.listing().iter().filter(|line| !line.starts_with("Draw")).collect::<Vec<_>>(),
         [
-            "Window(width: 320, height: 200, color_format: Rgb565, depth_format: Depth16)",
-            "Window(width: 64, height: 48, color: 2, color_format: Rgb888, depth: None)",
+            "Window(width: 320, height: 200, color_format: Rgb565, depth_format: Depth16, front: 2)",
             "DeleteSurface(0)",
             "DeleteSurface(1)",
-            "Present(surface: 2)",
+            "DeleteSurface(2)",
+            "Window(width: 64, height: 48, color: 3, color_format: Rgb888, depth: None, front: 4)",
+            "Present(surface: 3)",
         ]
     );
     let [(before, _), (after, _)] = &program.import().draws()[..] else { panic!() };
@@ -34,7 +35,7 @@ fn a_window_of_unrecorded_size_takes_the_viewports() {
         SetViewport(viewport(0, 100, 300, 100));
         SetViewport(viewport(0, 0, 9, 9));
     );
-    assert_eq!(program.listing().last().unwrap(), "Window(width: 300, height: 200, color_format: Rgb888, depth: None)");
+    assert!(program.listing().last().unwrap().starts_with("Window(width: 300, height: 200, color_format: Rgb888,"));
 }
 
 #[test]
@@ -77,8 +78,8 @@ fn a_render_target_reaches_its_texture_once_for_free() {
     program.draw();
     let copies: Vec<_> =
         program.listing().into_iter().filter(|line| line.starts_with("Copy") || line.starts_with("Delete")).collect();
-    let copy = "Copy(from: Surface(2), rect: (x: 0, y: 0, width: 8, height: 8), \
-        to: Texture(texture: 2, face: 0, level: 0), aliased: true)";
+    let copy = "Copy(from: Surface(3), rect: (x: 0, y: 0, width: 8, height: 8), \
+        to: Texture(texture: 3, face: 0, level: 0), aliased: true)";
     assert_eq!(copies, [copy]);
     let aims: Vec<_> = program
         .import()
@@ -86,7 +87,7 @@ fn a_render_target_reaches_its_texture_once_for_free() {
         .into_iter()
         .map(|(s, _)| (s.target.color.0, s.target.depth, s.viewport.rect.unwrap().width))
         .collect();
-    assert_eq!(aims[..2], [(2, None, 8), (0, Some(SurfaceId(1)), 64)]);
+    assert_eq!(aims[..2], [(3, None, 8), (0, Some(SurfaceId(1)), 64)]);
 }
 
 #[test]
@@ -99,7 +100,7 @@ fn back_buffers_move_up_when_the_next_frame_begins() {
         program
             .listing()
             .iter()
-            .any(|line| line.starts_with("Copy(from: Surface(2)") && line.contains("to: Surface(0)"))
+            .any(|line| line.starts_with("Copy(from: Surface(3)") && line.contains("to: Surface(0)"))
     );
 }
 
@@ -184,4 +185,32 @@ fn memory_is_bounded_and_released() {
     assert_eq!(run(&program), None);
     (0x11..0x13).for_each(|address| program.texture(address, 512, 1, A8R8G8B8, 1));
     assert!(run(&program).unwrap().contains("memory limit of 3 MiB"));
+}
+
+#[test]
+fn a_surface_description_gives_the_size_of_the_window() {
+    let mut program = Program::presenting(presentation(0, 0, 22, 0));
+    device!(program, GetBackBuffer(0, 0, out(0xb0)););
+    program.method("Surface", 0xb0, "GetDesc", vec![structure([("Width", 96.into()), ("Height", 64.into())])]);
+    device!(program, SetViewport(viewport(0, 0, 9, 9)); Present(););
+    assert!(program.listing()[1].starts_with("Window(width: 96, height: 64,"));
+    assert_eq!(program.listing()[2..], ["Present(surface: 0)"]);
+}
+
+#[test]
+fn a_window_and_a_copying_chain_present_by_a_blit() {
+    for (windowed, effect, copies) in [(0, 1, false), (0, 2, false), (0, 3, true), (0, 4, true), (1, 1, true)] {
+        let members = [("BackBufferWidth", 8), ("BackBufferHeight", 4), ("Windowed", windowed), ("SwapEffect", effect)];
+        let mut program = Program::presenting(structure(members.map(|(name, value)| (name, value.into()))));
+        device!(program, Present(););
+        assert_eq!(program.listing()[1].contains("copy: (x: 0, y: 0, width: 8, height: 4)"), copies);
+    }
+}
+
+#[test]
+fn the_front_buffer_is_read_back_and_copied() {
+    let mut program = Program::presenting(presentation(8, 8, 23, 0));
+    device!(program, CreateImageSurface(8, 8, A8R8G8B8, out(0x10)); GetFrontBuffer(at(0x10)););
+    let listing = program.listing();
+    assert!(listing[1].starts_with("ReadBack(from: 1,") && listing[3].starts_with("Copy(from: Surface(1),"));
 }

@@ -165,3 +165,46 @@ fn processed_vertices_are_in_pixels_with_fog_in_specular_alpha() {
     assert_eq!((draw.space, draw.vertices.position.values()), (Space::Window, &[48.0, 12.0, 0.2, 1.0][..]));
     assert_eq!((draw.vertices.fog.values(), draw.vertices.texcoords[0].values()), (&[0.8][..], &[3.0, 4.0][..]));
 }
+
+#[test]
+fn software_vertex_processing_is_the_hosts() {
+    for (flags, expected) in [(0x20, [true, true]), (0x40, [false, false]), (0x80, [false, true])] {
+        let mut program = Program::with_behaviour(flags, presentation(8, 8, 22, 0));
+        program.draw();
+        device!(program, SetRenderState(153, 1););
+        program.draw();
+        assert!(program.import().draws().iter().map(|(_, draw)| draw.software_transform).eq(expected));
+    }
+}
+
+#[test]
+fn a_wrapped_count_costs_only_its_draw_and_unread_parts_nothing() {
+    let mut program = Program::new();
+    device!(program, DrawPrimitiveUP(4, -4, Arg::Null, 12); SetVertexShader(XYZ | TEX1););
+    program.point(&[0.0; 3]);
+    let imported = program.import();
+    let kinds: Vec<_> = imported.notices().iter().map(|notice| notice.kind()).collect();
+    assert_eq!((imported.draws().len(), kinds), (1, vec![fillrate_stream::WarningKind::Ignored]));
+    assert!(imported.draws()[0].0.lines.last_pixel);
+}
+
+#[test]
+fn processing_transforms_coordinates_and_may_leave_the_rest() {
+    let coordinates = |transform: u32, flags: u32| {
+        let mut program = Program::new();
+        program.vertex_buffer(0x10, XYZ | TEX1, &[0.0, 0.0, 0.0, 3.0, 4.0]);
+        program.vertex_buffer(0x20, XYZRHW | TEX1, &[9.0; 6]);
+        device!(program,
+            SetTransform(16, matrix(glam::Mat4::from_scale(glam::Vec3::splat(2.0))));
+            SetTextureStageState(0, 24, transform);
+            SetVertexShader(XYZ | TEX1);
+            SetStreamSource(0, at(0x10), 20);
+            ProcessVertices(0, 0, 1, at(0x20), flags);
+            SetVertexShader(XYZRHW | TEX1);
+            SetStreamSource(0, at(0x20), 24);
+            DrawPrimitive(POINT_LIST, 0, 1);
+        );
+        program.last_draw().1.vertices.texcoords[0].values().to_vec()
+    };
+    assert_eq!([coordinates(0, 0), coordinates(0, 1), coordinates(2, 1)], [[3.0, 4.0], [9.0, 9.0], [6.0, 8.0]]);
+}

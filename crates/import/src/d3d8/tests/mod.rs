@@ -75,12 +75,16 @@ impl Program {
     }
 
     fn presenting(parameters: Arg) -> Self {
+        Self::with_behaviour(0x40, parameters)
+    }
+
+    fn with_behaviour(flags: u32, parameters: Arg) -> Self {
         let mut program = Self::default();
         program.method(
             "",
             1,
             "CreateDevice",
-            vec![0.into(), 1.into(), Arg::Null, 0x40.into(), parameters, out(DEVICE)],
+            vec![0.into(), 1.into(), Arg::Null, flags.into(), parameters, out(DEVICE)],
         );
         device!(program, SetVertexShader(XYZ););
         program

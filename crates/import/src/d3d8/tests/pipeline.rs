@@ -195,12 +195,16 @@ fn operations_follow_their_documented_formulas() {
 }
 
 #[test]
-fn a_missing_texture_passes_the_colour_on_and_a_disabled_stage_ends_the_chain() {
+fn a_stage_that_lacks_its_texture_ends_the_chain() {
     let mut program = Program::textured();
-    device!(program, SetTextureStageState(0, 1, 24); SetTextureStageState(1, 1, 6); SetTextureStageState(3, 1, 4););
-    let [first, second] = &program.state().stages[..] else { panic!() };
+    device!(program,
+        SetTextureStageState(0, 1, 24);
+        SetTextureStageState(1, 1, 6);
+        SetTextureStageState(2, 1, 4);
+        SetTexture(2, at(0x10));
+    );
+    let [first] = &program.state().stages[..] else { panic!() };
     assert_eq!(first.alpha, Combine::Dot3(Operand::Color(Input::Texture), Operand::Color(Input::Previous)));
-    assert_eq!((second.color, second.scale), (Combine::Select(Operand::Color(Input::Previous)), [1, 1]));
     // A texture that no operation reads is not sampled.
     device!(program, SetTextureStageState(0, 1, 3); SetTextureStageState(0, 4, 1););
     assert_eq!(program.state().stages[0].texture, None);

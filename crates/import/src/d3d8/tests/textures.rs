@@ -90,6 +90,7 @@ fn a_new_palette_recolours_a_texture() {
         program.draw();
     }
     assert_eq!(sent(&program), [(0, [0, 0], vec![13]), (0, [0, 0], vec![23])]);
+    assert!(program.listing().iter().any(|line| line.contains("palette_entries: 256")));
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn a_cube_has_six_faces() {
     let levels: Vec<_> = program.listing().into_iter().filter(|line| line.starts_with("Texture")).collect();
     assert_eq!(
         (levels.len(), &levels[9][..]),
-        (12, "Texture(id: 2, face: 4, level: 1, format: Luminance) with 1x1 pixels")
+        (12, "Texture(id: 3, face: 4, level: 1, format: Luminance) with 1x1 pixels")
     );
     assert!(program.last_draw().0.stages[0].cube);
 }
@@ -131,13 +132,13 @@ fn drawn_pixels_can_go_to_system_memory_and_back() {
         CopyRects(at(0xb0), rect([8, 8, 10, 10]), 1, at(0x10), [[1, 1]]);
         CopyRects(at(0x10), rect([1, 1, 3, 3]), 1, at(0xb0), Arg::Null);
     );
-    let (level, part) = ("Texture(texture: 2, face: 0, level: 0)", "width: 2, height: 2");
+    let (level, part) = ("Texture(texture: 3, face: 0, level: 0)", "width: 2, height: 2");
     assert_eq!(
         program.listing()[1..],
         [
             "Copy(from: Image(rows: []), rect: (x: 0, y: 0, width: 4, height: 4), to: Surface(0)) with 4x4 pixels",
             &format!("ReadBack(rect: (x: 8, y: 8, {part}))"),
-            "Texture(id: 2, format: Rgba8888) with 4x4 pixels",
+            "Texture(id: 3, format: Rgba8888) with 4x4 pixels",
             &format!("Copy(rect: (x: 8, y: 8, {part}), to: {level}, x: 1, y: 1, aliased: true)"),
             &format!("Copy(from: {level}, rect: (x: 1, y: 1, {part}), to: Surface(0), x: 1, y: 1)"),
         ]
