@@ -87,9 +87,9 @@ pub struct Band {
     pub footprints: Vec<Footprint>,
 }
 
-/// Consecutive blocks of one primitive. A primitive that crosses bands has a run in each.
+/// The blocks of one primitive within one band.
 #[derive(Clone, Copy, Debug)]
-pub struct Run<'a> {
+pub struct PrimitiveBlocks<'a> {
     /// The primitive's number within the batch.
     pub primitive: u32,
     /// The blocks.
@@ -100,14 +100,14 @@ pub struct Run<'a> {
 
 /// Merges the bands back into the chip's order.
 #[derive(Clone, Debug)]
-pub struct Runs<'a> {
+pub struct BlockReader<'a> {
     rest: Vec<(&'a [Block], &'a [Footprint])>,
     /// The primitive that is next in each band.
     heads: Vec<u32>,
 }
 
-impl<'a> Runs<'a> {
-    /// The runs of these bands, from the top of the target down.
+impl<'a> BlockReader<'a> {
+    /// A reader of these bands, which run from the top of the target down.
     pub fn new(bands: &'a [Band]) -> Self {
         Self {
             rest: bands.iter().map(|band| (&band.blocks[..], &band.footprints[..])).collect(),
@@ -115,9 +115,9 @@ impl<'a> Runs<'a> {
         }
     }
 
-    /// The next run, if it belongs to one of these primitives. Events must be asked for in order.
+    /// The next primitive's blocks, if it is among these primitives. They must be asked for in order.
     #[inline]
-    pub fn next_in(&mut self, primitives: &Range<u32>) -> Option<Run<'a>> {
+    pub fn next_in(&mut self, primitives: &Range<u32>) -> Option<PrimitiveBlocks<'a>> {
         let (band, &primitive) = self.heads.iter().enumerate().min_by_key(|&(_, &primitive)| primitive)?;
         if primitive >= primitives.end {
             return None;
@@ -126,9 +126,13 @@ impl<'a> Runs<'a> {
         let own = blocks.iter().take_while(|block| block.primitive == primitive);
         let (count, reads) =
             own.fold((0, 0), |(count, reads), block| (count + 1, reads + usize::from(block.footprints)));
-        let run = Run { primitive, blocks: blocks.split_off(..count)?, footprints: footprints.split_off(..reads)? };
+        let next = PrimitiveBlocks {
+            primitive,
+            blocks: blocks.split_off(..count)?,
+            footprints: footprints.split_off(..reads)?,
+        };
         self.heads[band] = head(blocks);
-        Some(run)
+        Some(next)
     }
 }
 

@@ -1,6 +1,15 @@
 //! What happened, command by command. Sizes are the chip's own, after what its driver did for missing features.
 
+use crate::units::Bytes;
 use std::ops::Range;
+
+/// Names a colour or depth surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SurfaceId(pub u32);
+
+/// Names a texture with all its faces and levels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureId(pub u32);
 
 /// One piece of work, and where it came from.
 #[derive(Clone, Debug)]
@@ -16,16 +25,16 @@ pub struct Event {
 pub enum Work {
     /// A surface was created or replaced.
     Surface(Surface),
-    /// The surface of this name was freed.
-    DeleteSurface(u32),
+    /// A surface was freed.
+    DeleteSurface(SurfaceId),
     /// A texture level was created or replaced. Its texels come by a [`Work::Transfer`].
     Texture(Texture),
-    /// The texture of this name was freed.
-    DeleteTexture(u32),
+    /// A texture was freed.
+    DeleteTexture(TextureId),
     /// Bytes went into a static vertex buffer.
-    UploadGeometry(u64),
-    /// A palette of this many bytes was sent to the card.
-    UploadPalette(u64),
+    UploadGeometry(Bytes),
+    /// A palette was sent to the card.
+    UploadPalette(Bytes),
     /// A rectangle was uploaded, copied or read back.
     Transfer(Transfer),
     /// Buffers were cleared.
@@ -36,11 +45,19 @@ pub enum Work {
     Continue(Range<u32>),
 }
 
+impl Work {
+    /// Whether it takes time, and so has a place among the frame's draws.
+    pub fn takes_time(&self) -> bool {
+        use Work::*;
+        matches!(self, UploadGeometry(_) | UploadPalette(_) | Transfer(_) | Clear(_) | Draw(_))
+    }
+}
+
 /// A colour or depth surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Surface {
     /// Its name.
-    pub id: u32,
+    pub id: SurfaceId,
     /// Pixels across.
     pub width: u32,
     /// Pixels down.
@@ -59,7 +76,7 @@ pub struct Surface {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Buffer {
     /// The surface's name.
-    pub surface: u32,
+    pub surface: SurfaceId,
     /// It is the one that the monitor shows, and not the one that is usually drawn to.
     pub front: bool,
 }
@@ -68,7 +85,7 @@ pub struct Buffer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level {
     /// The texture's name.
-    pub texture: u32,
+    pub texture: TextureId,
     /// 0 to 5.
     pub face: u8,
     /// 0 to 15.
@@ -130,13 +147,13 @@ pub struct Access {
 pub struct Clear {
     /// The surfaces.
     pub access: Access,
-    /// The one number that its blocks bear.
+    /// The one primitive number that its blocks have.
     pub primitives: Range<u32>,
 }
 
-/// Why hierarchical Z sat a draw out.
+/// Why a draw bypassed hierarchical Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum StandDown {
+pub enum Bypass {
     /// The comparison has no direction: always, never or not-equal.
     NoDirection,
     /// The comparison runs against the direction of the stored references.
@@ -156,7 +173,7 @@ pub enum HierZ {
     /// It tested the draw's blocks.
     Active,
     /// It could not be used.
-    SatOut(StandDown),
+    Bypassed(Bypass),
 }
 
 /// The vertices of a draw.
@@ -167,7 +184,7 @@ pub struct Vertices {
     /// The order in which they are taken, for the vertex cache; as they come if absent.
     pub indices: Option<std::sync::Arc<[u32]>>,
     /// The size of one as the program gave it.
-    pub bytes: u32,
+    pub stride: Bytes,
     /// They arrive transformed and lit.
     pub pretransformed: bool,
     /// They come from a static buffer.
@@ -194,9 +211,9 @@ pub struct Draw {
     /// How many more of those follow in [`Work::Continue`] events.
     pub primitives_to_come: u32,
     /// The names of the textures that it samples. There can be more than the chip takes in one pass.
-    pub textures: Vec<u32>,
+    pub textures: Vec<TextureId>,
     /// Bytes of a pixel rectangle that came from the host.
-    pub host_bytes: u64,
+    pub host_bytes: Bytes,
     /// Depth and stencil were tested before texturing.
     pub early_z: bool,
     /// What hierarchical Z did.

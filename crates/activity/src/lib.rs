@@ -5,11 +5,12 @@
 
 mod block;
 mod event;
+pub mod units;
 
-pub use block::{BLOCK_SIDE, Band, Block, Footprint, PixelMask, Run, Runs, Storage, TILE_SIDE};
+pub use block::{BLOCK_SIDE, Band, Block, BlockReader, Footprint, PixelMask, PrimitiveBlocks, Storage, TILE_SIDE};
 pub use event::*;
 
-/// A stretch of activity within one frame.
+/// The activity that is drawn, and then costed, in one go. It lies within one frame.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     /// What happened, in order.
@@ -29,7 +30,7 @@ impl Batch {
     }
 
     /// The blocks in the chip's order: primitive by primitive, and within one, row by row.
-    pub fn runs(&self) -> Runs<'_> {
-        Runs::new(&self.bands)
+    pub fn blocks(&self) -> BlockReader<'_> {
+        BlockReader::new(&self.bands)
     }
 }

@@ -198,7 +198,12 @@ impl Chip {
     /// Refuses a chip that cannot exist, naming the key.
     pub fn validate(&self) -> Result<(), Error> {
         self.values().try_for_each(|(key, value)| key.check(value).map(drop))?;
-        self.check_display(None)
+        let memory = &self.memory;
+        if f64::from(memory.trfc) < memory.refresh_us * memory.mhz {
+            return Ok(());
+        }
+        let reason = format!("at `memory.mhz` {} refresh would never end; lower `memory.trfc`", memory.mhz);
+        Err(Error::Impossible { key: "memory.refresh_us".into(), value: memory.refresh_us.to_string(), reason })
     }
 
     /// Takes the keys of one group from another chip. Taking every group gives that chip, but for its name.

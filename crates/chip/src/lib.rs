@@ -12,8 +12,8 @@ mod definition;
 mod error;
 mod file;
 mod key;
+mod peaks;
 mod preset;
-mod rates;
 mod schema;
 mod spec;
 mod value;
@@ -22,7 +22,6 @@ pub use definition::{Constant, Definition, Origin};
 pub use error::Error;
 pub use key::{Group, Key};
 pub use preset::{DEFAULT_PRESET, Preset};
-pub use rates::DisplayMode;
 pub use schema::{
     Agp, Bound, Cache, Chip, Compression, Display, FastClear, Geometry, HierZ, Host, HyperZ, Memory, Pixel, Raster,
     Texture,

@@ -1,22 +1,23 @@
 //! A depth and stencil surface with its on-chip state.
 
-use crate::block::{BAND_BLOCKS, Grid, Words};
 use crate::hyperz::compress::{self, Format, Mode};
 use crate::hyperz::fast_clear::Register;
-use crate::hyperz::hier_z::{self, Direction, References, Test, Verdict};
+use crate::hyperz::hier_z::{self, Direction, Outcome, References, Test};
 use crate::z::{self, Plane};
 use crate::{DEPTH_BITS, STENCIL_SHIFT, stencil};
 use fearless_simd::Simd;
 use fillrate_activity::{self as activity, Block, PixelMask, Storage};
+use fillrate_block::{BAND_BLOCKS, Grid, Words};
 use fillrate_chip::HyperZ;
 use fillrate_stream::{Clear, Compare, Depth, Rect, Stencil, StencilFace};
 
-/// What must be kept up whenever a block is used.
+/// What it takes to load a block, and to update its on-chip state when it is stored.
 #[derive(Clone, Copy, Debug)]
-struct Upkeep {
+struct Encoding {
     format: Format,
     /// What a block that a fast clear marked holds.
     clear_word: u32,
+    /// See [`Direction::flip`].
     flip: u32,
     compress: bool,
 }
@@ -34,13 +35,13 @@ pub struct DrawPlan {
     pub hier_z: Option<Test>,
     /// The same, for the record.
     pub hier_z_use: activity::HierZ,
-    upkeep: Upkeep,
+    encoding: Encoding,
 }
 
 impl DrawPlan {
     /// The largest depth.
     pub fn max(&self) -> u32 {
-        self.upkeep.format.max()
+        self.encoding.format.max()
     }
 
     /// Whether the draw can change the buffer.
@@ -62,16 +63,16 @@ pub struct ClearPlan {
     bits: u32,
     /// Blocks that it covers whole are only marked.
     fast: bool,
-    upkeep: Upkeep,
+    encoding: Encoding,
 }
 
 impl ClearPlan {
     /// Whether part of each word must be read, to be kept. Whole bytes are kept by the memory's byte enables, unless
     /// the block is compressed.
     pub fn reads(&self) -> bool {
-        let word = if self.upkeep.format == Format::Depth16 { DEPTH_BITS } else { u32::MAX };
+        let word = if self.encoding.format == Format::Depth16 { DEPTH_BITS } else { u32::MAX };
         let splits_a_byte = !matches!(self.bits >> STENCIL_SHIFT, 0 | 0xff);
-        !self.fast && (splits_a_byte || (self.upkeep.compress && self.bits != word))
+        !self.fast && (splits_a_byte || (self.encoding.compress && self.bits != word))
     }
 }
 
@@ -109,6 +110,11 @@ impl DepthBuffer {
         }
     }
 
+    /// Its size.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
     /// Goes from 16 bits to 24 with stencil.
     pub fn widen(&mut self) {
         let wide = |depth: u32| depth << 8 | depth >> 8;
@@ -122,8 +128,8 @@ impl DepthBuffer {
     }
 
     /// Puts words into a rectangle of a surface that has not been drawn to.
-    pub fn restore(&mut self, rect: Rect, words: &[u32]) {
-        self.grid.store(rect, words.iter().copied(), &mut self.blocks);
+    pub fn restore(&mut self, rect: Rect, words: impl Iterator<Item = u32>) {
+        self.grid.store(rect, words, &mut self.blocks);
         // The references still say "as far as can be", which is safe in this direction alone.
         self.direction = Some(Direction::Lesser);
         self.register.stencil_was_drawn();
@@ -140,9 +146,14 @@ impl DepthBuffer {
         *self.direction.get_or_insert(wanted.unwrap_or(Direction::after_clear_to(self.cleared_to, self.format.max())))
     }
 
-    fn upkeep(&self, direction: Direction) -> Upkeep {
+    fn encoding(&self, direction: Direction) -> Encoding {
         let flip = direction.flip(self.format.max());
-        Upkeep { format: self.format, clear_word: self.register.word, flip, compress: self.hyperz.compression.enabled }
+        Encoding {
+            format: self.format,
+            clear_word: self.register.word,
+            flip,
+            compress: self.hyperz.compression.enabled,
+        }
     }
 
     /// What the blocks that a fast clear has marked hold, once all that is planned has been carried out.
@@ -159,16 +170,16 @@ impl DepthBuffer {
             self.register.stencil_was_drawn();
         }
         let direction = self.direction(Direction::of(compare));
-        let upkeep = self.upkeep(direction);
-        let hier_z_use = match hier_z::stand_down(compare, direction, faces, from_pixels) {
+        let encoding = self.encoding(direction);
+        let hier_z_use = match hier_z::bypass(compare, direction, faces, from_pixels) {
             _ if !self.hyperz.hier_z.enabled || depth.is_none() => activity::HierZ::Absent,
-            Some(reason) => activity::HierZ::SatOut(reason),
+            Some(reason) => activity::HierZ::Bypassed(reason),
             None => activity::HierZ::Active,
         };
         let planar = depth.is_some_and(|depth| depth.w_range.is_none());
         let hier_z = (hier_z_use == activity::HierZ::Active)
-            .then(|| Test::new(&self.hyperz.hier_z, compare, upkeep.flip, self.format.max(), planar));
-        DrawPlan { compare, write, stencil, hier_z, hier_z_use, upkeep }
+            .then(|| Test::new(&self.hyperz.hier_z, compare, encoding.flip, self.format.max(), planar));
+        DrawPlan { compare, write, stencil, hier_z, hier_z_use, encoding }
     }
 
     /// Decides how the next clear, of a rectangle inside the surface, is carried out.
@@ -184,13 +195,13 @@ impl DepthBuffer {
             None if depth.is_none() => self.direction.unwrap_or(Direction::Lesser),
             None => self.direction(None),
         };
-        let upkeep = self.upkeep(direction);
+        let encoding = self.encoding(direction);
         let (value, mask) = stencil.unwrap_or((0, 0));
         ClearPlan {
             word: depth.unwrap_or(0) | u32::from(value) << STENCIL_SHIFT,
             bits: depth.map_or(0, |_| DEPTH_BITS) | u32::from(mask) << STENCIL_SHIFT,
             fast: self.register.clear(depth, stencil, whole) && self.hyperz.fast_clear.enabled,
-            upkeep,
+            encoding,
         }
     }
 
@@ -222,14 +233,14 @@ impl DepthBand<'_> {
 
     /// Asks hierarchical Z about a triangle in a block.
     #[inline(always)]
-    pub fn judge(&mut self, test: &Test, plane: &Plane, block: &Block) -> Verdict {
-        self.references.judge(test, plane, block.primitive, [block.x.into(), block.y.into()], self.index(block))
+    pub fn test_hier_z(&mut self, test: &Test, plane: &Plane, block: &Block) -> Outcome {
+        self.references.test(test, plane, block.primitive, [block.x.into(), block.y.into()], self.index(block))
     }
 
     /// A block's words, for a draw. It notes in the record how they were stored.
     #[inline(always)]
     pub fn open(&mut self, plan: &DrawPlan, block: &mut Block) -> &mut Words {
-        self.load(&plan.upkeep, block)
+        self.load(&plan.encoding, block)
     }
 
     /// The words of a block that is open.
@@ -241,7 +252,7 @@ impl DepthBand<'_> {
     /// Brings the on-chip state up to date after a draw has written to a block.
     #[inline(always)]
     pub fn close<S: Simd>(&mut self, simd: S, plan: &DrawPlan, block: &mut Block) {
-        self.store(simd, &plan.upkeep, block);
+        self.store(simd, &plan.encoding, block);
     }
 
     /// Clears the pixels that `block` covers.
@@ -255,9 +266,9 @@ impl DepthBand<'_> {
                 *reference = plan.word & DEPTH_BITS;
             }
         } else {
-            self.load(&plan.upkeep, block).fill(simd, block.covered, plan.word, plan.bits);
+            self.load(&plan.encoding, block).fill(simd, block.covered, plan.word, plan.bits);
             block.depth_written = block.covered;
-            self.store(simd, &plan.upkeep, block);
+            self.store(simd, &plan.encoding, block);
         }
     }
 
@@ -268,23 +279,23 @@ impl DepthBand<'_> {
     }
 
     #[inline(always)]
-    fn load(&mut self, upkeep: &Upkeep, block: &mut Block) -> &mut Words {
+    fn load(&mut self, encoding: &Encoding, block: &mut Block) -> &mut Words {
         let index = self.index(block);
         (block.before, block.after) = (self.storage[index], self.storage[index]);
         if block.before == Storage::Cleared {
-            self.blocks[index] = Words([upkeep.clear_word; 64]);
+            self.blocks[index] = Words([encoding.clear_word; 64]);
         }
         &mut self.blocks[index]
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, simd: S, upkeep: &Upkeep, block: &mut Block) {
+    fn store<S: Simd>(&mut self, simd: S, encoding: &Encoding, block: &mut Block) {
         let index = self.index(block);
         let words = &self.blocks[index];
         if let Some(reference) = self.references.farthest.get_mut(index) {
-            *reference = hier_z::farthest(simd, words, upkeep.flip);
+            *reference = hier_z::farthest(simd, words, encoding.flip);
         }
-        let mode = if upkeep.compress { compress::measure(simd, words, upkeep.format) } else { Mode::PLAIN };
+        let mode = if encoding.compress { compress::measure(simd, words, encoding.format) } else { Mode::PLAIN };
         (self.storage[index], block.after, block.two_planes) = (mode.storage, mode.storage, mode.two_planes);
     }
 }

@@ -3,7 +3,6 @@
 //! Each unit works on one block of 8x8 pixels at a time. [`DepthBuffer`] decides, in command order, what each clear and
 //! draw may use; [`DepthBand`]s then carry that out side by side.
 
-pub mod block;
 mod buffer;
 pub mod hyperz;
 pub mod stencil;

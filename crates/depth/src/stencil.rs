@@ -1,9 +1,10 @@
 //! The stencil unit: its test, and what it then does to the stored value.
 
-use crate::block::{Strips, Words, lanes};
-use crate::{DEPTH_BITS, STENCIL_SHIFT, each_strip, z};
+use crate::{DEPTH_BITS, STENCIL_SHIFT, z};
 use fearless_simd::{prelude::*, u32x16};
 use fillrate_activity::PixelMask;
+use fillrate_block::each_strip;
+use fillrate_block::{Strips, Words, lanes};
 use fillrate_stream::{Compare, StencilFace, StencilOp};
 
 /// Whether the face can change the buffer at all.

@@ -1,9 +1,9 @@
 //! The Z unit: depth planes that are evaluated exactly, and the comparison.
 
-use crate::block::{LANE_X, LANE_Y, Strips, pixels};
-use crate::each_strip;
 use fearless_simd::{i32x16, prelude::*};
 use fillrate_activity::PixelMask;
+use fillrate_block::each_strip;
+use fillrate_block::{LANE_X, LANE_Y, Strips, pixels};
 use fillrate_stream::{Compare, DepthBias};
 
 /// Bits below one step of the depth buffer in a plane's arithmetic.

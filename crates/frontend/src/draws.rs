@@ -1,18 +1,23 @@
 //! Checks clears, draws and pixel rectangles, and makes jobs of them.
 
-use crate::context::{drawable, has_stencil};
-use crate::limits::{Error, MAX_VERTICES, check_count, check_size};
-use crate::{Backend, ClearJob, Context, DrawJob, Frontend, PixelRect, Shape};
-use fillrate_stream::WarningKind;
-use fillrate_stream::{Clear, Draw, PixelData, PixelKind, Pixels, Rect, SurfaceFormat};
+use crate::context::{Context, drawable};
+use crate::driver::Frontend;
+use crate::fallback::has_stencil;
+use crate::job::{ClearJob, DrawJob, Job, PixelRect, Shape, SurfaceRead};
+use crate::limits::{Error, MAX_SHADED_BYTES, check_count, check_size};
+use crate::transfers::transfer;
+use fillrate_activity::Place;
+use fillrate_stream::limits::MAX_VERTICES;
+use fillrate_stream::{Clear, Draw, PixelData, PixelKind, Pixels, Rect, SurfaceId, WarningKind};
+use fillrate_transform::{PixelQuad, fits_when_shaded};
 use std::sync::Arc;
 
 const NO_TARGET: &str =
     "clears or draws were skipped: their target is not a colour surface; start the log with a Window";
 
 impl Frontend {
-    pub(crate) fn clear(&mut self, clear: &Clear, backend: &mut impl Backend) -> Result<(), Error> {
-        self.ready_depth(clear.depth.is_some(), clear.stencil.is_some(), backend)?;
+    pub(crate) fn clear(&mut self, clear: &Clear) -> Result<(), Error> {
+        self.ready_depth(clear.depth.is_some(), clear.stencil.is_some())?;
         let Some((color, depth)) = self.target() else {
             self.warnings.add(WarningKind::LostWork, NO_TARGET);
             return Ok(());
@@ -25,38 +30,36 @@ impl Frontend {
             .take_if(|_| clear.stencil_mask == 0 || !depth.is_some_and(|depth| has_stencil(depth, &self.chip)));
         let whole = drawable(color, depth.filter(|_| clear.depth.is_some() || clear.stencil.is_some()));
         let rect = clear.rect.map_or(whole, |rect| color.rescale(rect).intersection(whole));
-        backend.clear(ClearJob { clear, color, depth, rect });
+        self.jobs.push(Job::Clear(ClearJob { clear, color, depth, rect }));
         Ok(())
     }
 
-    pub(crate) fn draw(&mut self, draw: &Draw, backend: &mut impl Backend) -> Result<(), Error> {
+    pub(crate) fn draw(&mut self, draw: &Draw) -> Result<(), Error> {
         check_count("vertices in a draw", draw.vertices.position.len(), MAX_VERTICES)?;
         check_count("indices in a draw", draw.indices.as_deref().map_or(0, <[u32]>::len), MAX_VERTICES)?;
         match missing_data(draw) {
             Some(message) => self.warnings.add(WarningKind::LostWork, message),
-            None => self.submit(Shape::Primitives(Box::new(draw.clone())), backend)?,
+            None => self.submit(Shape::Primitives(Box::new(draw.clone())))?,
         }
         Ok(())
     }
 
-    pub(crate) fn draw_pixels(&mut self, pixels: &Pixels, backend: &mut impl Backend) -> Result<(), Error> {
+    pub(crate) fn draw_pixels(&mut self, pixels: &Pixels) -> Result<(), Error> {
         let Some((target, _)) = self.target() else {
             self.warnings.add(WarningKind::LostWork, NO_TARGET);
             return Ok(());
         };
-        self.ready_depth(false, pixels.kind == PixelKind::Stencil, backend)?;
+        self.ready_depth(false, pixels.kind == PixelKind::Stencil)?;
         let [x, y, z] = pixels.position;
-        let mut rect = PixelRect {
-            kind: pixels.kind,
-            values: Arc::default(),
-            width: 0,
-            from_surface: false,
+        let quad = PixelQuad {
+            size: [0; 2],
             position: [x * target.scale[0], y * target.scale[1], z],
             zoom: [0, 1].map(|axis| pixels.zoom[axis] * target.scale[axis]),
             color: pixels.color,
             fog: pixels.fog,
             texcoords: pixels.texcoords.clone(),
         };
+        let mut rect = PixelRect { kind: pixels.kind, quad, values: Arc::default(), source: None };
         match &pixels.data {
             PixelData::Values { width, values } => {
                 let height = values.len().checked_div(*width as usize).unwrap_or(0);
@@ -67,9 +70,9 @@ impl Frontend {
                         "the last values of pixel rectangles were left out: they fill no whole row",
                     );
                 }
-                (rect.values, rect.width) = (Arc::clone(values), *width as usize);
+                (rect.values, rect.quad.size) = (Arc::clone(values), [*width as usize, height]);
             }
-            PixelData::Surface { id, rect: from, maps } => self.read_pixels(&mut rect, (*id, *from), maps, backend),
+            PixelData::Surface { id, rect: from, maps } => self.read_pixels(&mut rect, (*id, *from), maps),
             _ => {}
         }
         let serves = |depth| has_stencil(depth, &self.chip) && drawable(target, Some(depth)) == target.rect();
@@ -79,20 +82,14 @@ impl Frontend {
                 WarningKind::MissingFeature,
                 "stencil pixels were left out: on this chip, the target has no stencil buffer of its size",
             );
-        } else if rect.width > 0 && rect.height() > 0 {
-            self.submit(Shape::Pixels(Box::new(rect)), backend)?;
+        } else if !rect.quad.size.contains(&0) {
+            self.submit(Shape::Pixels(Box::new(rect)))?;
         }
         Ok(())
     }
 
-    /// Fills a pixel rectangle from a surface, leaving out what lies beyond it.
-    fn read_pixels(
-        &mut self,
-        pixels: &mut PixelRect,
-        (id, asked): (fillrate_stream::SurfaceId, Rect),
-        maps: &[Vec<u8>],
-        backend: &mut impl Backend,
-    ) {
+    /// Makes a surface the source of a pixel rectangle, leaving out what lies beyond it.
+    fn read_pixels(&mut self, pixels: &mut PixelRect, (id, asked): (SurfaceId, Rect), maps: &[Vec<u8>]) {
         let wants_depth = matches!(pixels.kind, PixelKind::Depth | PixelKind::Stencil);
         let Some(surface) = self.surfaces.get(id).filter(|surface| surface.format.is_depth() == wants_depth) else {
             return self.warnings.add(
@@ -106,42 +103,34 @@ impl Frontend {
             return;
         }
         for (axis, left_out) in [rect.x.abs_diff(asked.x), rect.y.abs_diff(asked.y)].into_iter().enumerate() {
-            pixels.zoom[axis] /= surface.scale[axis];
-            pixels.position[axis] += left_out as f32 * pixels.zoom[axis];
+            pixels.quad.zoom[axis] /= surface.scale[axis];
+            pixels.quad.position[axis] += left_out as f32 * pixels.quad.zoom[axis];
         }
-        let mapped =
-            |index: usize, byte: u8| maps.get(index).and_then(|map| map.get(usize::from(byte))).map_or(byte, |&to| to);
-        let value = |word: u32| match (pixels.kind, surface.format) {
-            (PixelKind::Depth, SurfaceFormat::Depth16) => word << 16 | word,
-            (PixelKind::Depth, _) => word << 8 | (word >> 16 & 0xff),
-            (PixelKind::Stencil, _) => mapped(0, (word >> 24) as u8).into(),
-            _ => u32::from_le_bytes(std::array::from_fn(|channel| mapped(channel, word.to_le_bytes()[channel]))),
-        };
-        pixels.values = backend.read(id, rect).into_iter().map(value).collect();
-        (pixels.width, pixels.from_surface) = (rect.width as usize, true);
+        pixels.quad.size = [rect.width as usize, rect.height as usize];
+        pixels.source = Some(SurfaceRead { surface, rect, maps: maps.to_vec() });
         // No chip of the period could send its own pixels down the pipeline: they went by way of the host.
-        Self::record_read_back(&surface, rect, backend);
+        self.jobs.push(transfer(surface.place(rect), Place::Host, rect));
     }
 
     /// Gives the target's depth surface the size and the format that the next clear or draw needs.
-    fn ready_depth(&mut self, uses_depth: bool, uses_stencil: bool, backend: &mut impl Backend) -> Result<(), Error> {
+    fn ready_depth(&mut self, uses_depth: bool, uses_stencil: bool) -> Result<(), Error> {
         if !(uses_depth || uses_stencil) {
             return Ok(());
         }
         let Some((color, Some(depth))) = self.target() else { return Ok(()) };
         self.context = None;
-        self.surfaces.pair(color, depth, &mut self.budget, backend)?;
+        self.surfaces.pair(color, depth, &mut self.budget, &mut self.jobs)?;
         if uses_stencil && self.chip.raster.stencil {
-            self.surfaces.ask_for_stencil(depth.id, backend);
+            self.surfaces.ask_for_stencil(depth.id, &mut self.jobs);
         }
         Ok(())
     }
 
-    fn submit(&mut self, shape: Shape, backend: &mut impl Backend) -> Result<(), Error> {
+    fn submit(&mut self, shape: Shape) -> Result<(), Error> {
         let gives_q = shape.gives_q();
         self.context.take_if(|context| context.vertices_give_q != gives_q);
         if self.context.is_none() {
-            self.ready_depth(self.state.depth.is_some(), self.state.stencil.is_some(), backend)?;
+            self.ready_depth(self.state.depth.is_some(), self.state.stencil.is_some())?;
             let context = |(color, depth)| {
                 Arc::new(Context::new(&self.state, (color, depth), gives_q, &self.textures, &self.chip))
             };
@@ -154,9 +143,12 @@ impl Frontend {
         for &(kind, message) in &context.shortfalls {
             self.warnings.add(kind, message);
         }
-        let job = DrawJob { context, shape };
-        job.check_bulk()?;
-        backend.draw(job);
+        if let Shape::Primitives(draw) = &shape
+            && !fits_when_shaded(&context.draw_state(), draw, MAX_SHADED_BYTES)
+        {
+            return Err(Error::ShadedVertices);
+        }
+        self.jobs.push(Job::Draw(DrawJob { context, shape }));
         Ok(())
     }
 }

@@ -1,8 +1,85 @@
-//! Work for the back end, with everything looked up.
+//! What the driver hands on, with everything looked up.
 
-use crate::{Context, SurfaceInfo};
-use fillrate_stream::{Attribute, Clear, Color, Draw, PixelKind, Rect};
+use crate::context::Context;
+use crate::resource::{LevelInfo, SurfaceInfo};
+use fillrate_activity::units::Bytes;
+use fillrate_activity::{Vertices, Work};
+use fillrate_stream::{Attribute, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel};
+use fillrate_transform::{Geometry, PixelQuad};
+use std::ops::Range;
 use std::sync::Arc;
+
+/// One step for the chip. Jobs take effect in order.
+#[derive(Debug)]
+pub enum Job {
+    /// Notes work for the cost half. Clears and draws need none: the rasterizer records them.
+    Record(Work),
+    /// Makes a surface, in place of any of its name.
+    CreateSurface {
+        /// The surface.
+        surface: SurfaceInfo,
+        /// The pixels of the one that it replaces are stretched over this rectangle, which may overhang.
+        keep: Option<Rect>,
+    },
+    /// Gives a 16-bit depth surface 24 bits and stencil, keeping its depths.
+    WidenDepth(SurfaceId),
+    /// Frees a surface.
+    DeleteSurface(SurfaceId),
+    /// Makes a texture level of zeros, in place of any of its name.
+    CreateLevel(LevelInfo),
+    /// Frees a texture level.
+    DeleteLevel(TextureLevel),
+    /// Frees all levels of a texture.
+    DeleteTexture(TextureId),
+    /// Copies a rectangle.
+    Blit(Blit),
+    /// Leaves a window's picture, or a part of it, in its front buffer.
+    Show {
+        /// The window's colour surface.
+        back: SurfaceId,
+        /// Its front buffer.
+        front: SurfaceId,
+        /// The pixels, if they are not all.
+        part: Option<Rect>,
+    },
+    /// Clears.
+    Clear(ClearJob),
+    /// Draws.
+    Draw(DrawJob),
+}
+
+/// A copy between rectangles that lie inside both ends. Where their sizes differ, it takes the nearest pixels.
+#[derive(Debug)]
+pub struct Blit {
+    /// Where it reads.
+    pub from: BlitSource,
+    /// Where it writes.
+    pub to: BlitTarget,
+    /// The last row read becomes the first row written.
+    pub flip: bool,
+}
+
+/// Where a blit reads.
+#[derive(Debug)]
+pub enum BlitSource {
+    /// A colour surface, by its own pixels.
+    Surface(SurfaceId, Rect),
+    /// A texture level, by the log's texels.
+    Texture(LevelInfo, Rect),
+    /// All of a texture level, averaged down to the size of the next.
+    Halved(LevelInfo),
+    /// The host's memory.
+    Image(Image, Rect),
+}
+
+/// Where a blit writes.
+#[derive(Debug)]
+pub enum BlitTarget {
+    /// A colour surface, by its own pixels.
+    Surface(SurfaceId, Rect),
+    /// A texture level, by the log's texels.
+    Texture(LevelInfo, Rect),
+}
 
 /// A clear of surfaces that exist.
 #[derive(Clone, Debug)]
@@ -17,7 +94,7 @@ pub struct ClearJob {
     pub rect: Rect,
 }
 
-/// A draw whose data is all there.
+/// A draw that has passed the driver's checks.
 #[derive(Clone, Debug)]
 pub struct DrawJob {
     /// The state. Draws with no change between them share it.
@@ -26,8 +103,7 @@ pub struct DrawJob {
     pub shape: Shape,
 }
 
-/// What a draw draws. It is boxed, since a job is moved several times: with the shared transforms, that saves 3% where
-/// each draw is one quad.
+/// What a draw draws. It is boxed, since a job is moved several times on its way.
 #[derive(Clone, Debug)]
 pub enum Shape {
     /// Points, lines or polygons.
@@ -37,13 +113,11 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// Whether its own texture coordinates have a fourth component that is not one.
     pub(crate) fn gives_q(&self) -> bool {
+        let projects = |set: &Attribute| set.components() == 4 && (set.len() > 1 || set.values().last() != Some(&1.0));
         match self {
-            Self::Primitives(draw) => {
-                let projects =
-                    |set: &Attribute| set.components() == 4 && (set.len() > 1 || set.values().last() != Some(&1.0));
-                draw.vertices.texcoords.iter().any(projects)
-            }
+            Self::Primitives(draw) => draw.vertices.texcoords.iter().any(projects),
             Self::Pixels(_) => true,
         }
     }
@@ -54,41 +128,23 @@ impl Shape {
 pub struct PixelRect {
     /// What the values are.
     pub kind: PixelKind,
-    /// The values, row by row. There is at least one row.
+    /// Where they go. There is at least one.
+    pub quad: PixelQuad,
+    /// The values, row by row. With a `source`, they are to be filled in from it before the draw is queued.
     pub values: Arc<[u32]>,
-    /// Values in a row.
-    pub width: usize,
-    /// They were read from a surface, and not sent by the host.
-    pub from_surface: bool,
-    pub(crate) position: [f32; 3],
-    pub(crate) zoom: [f32; 2],
-    pub(crate) color: Color,
-    pub(crate) fog: f32,
-    pub(crate) texcoords: Vec<[f32; 4]>,
+    /// Where the values are read, if the host does not send them.
+    pub source: Option<SurfaceRead>,
 }
 
-impl PixelRect {
-    pub(crate) fn height(&self) -> usize {
-        self.values.len() / self.width
-    }
-
-    /// The bytes that the host sends, for a target whose pixels have the given size.
-    pub fn host_bytes(&self, pixel_bytes: u32) -> u64 {
-        let bits = match self.kind {
-            PixelKind::Bitmap => 1,
-            PixelKind::Stencil => 8,
-            PixelKind::Color | PixelKind::Depth => 8 * u64::from(pixel_bytes),
-        };
-        (self.values.len() as u64 * bits).div_ceil(8)
-    }
-
-    /// The value that falls on the centre of a pixel.
-    pub fn value_at(&self, x: u32, y: u32) -> u32 {
-        let index = |pixel: u32, axis: usize, count: usize| {
-            (((pixel as f32 + 0.5 - self.position[axis]) / self.zoom[axis]) as usize).min(count - 1)
-        };
-        self.values[index(y, 1, self.height()) * self.width + index(x, 0, self.width)]
-    }
+/// The source of a pixel rectangle that is copied within the card.
+#[derive(Clone, Debug)]
+pub struct SurfaceRead {
+    /// The surface.
+    pub surface: SurfaceInfo,
+    /// Pixels inside it.
+    pub rect: Rect,
+    /// For each byte of a colour, or for a stencil value, the bytes that it becomes.
+    pub maps: Vec<Vec<u8>>,
 }
 
 impl DrawJob {
@@ -97,13 +153,71 @@ impl DrawJob {
         if let Shape::Pixels(pixels) = &self.shape { Some(pixels) } else { None }
     }
 
+    /// Transforms, clips and lights it, and gives the indices of its triangles.
+    pub fn add_to(&self, geometry: &mut Geometry) -> Range<usize> {
+        match &self.shape {
+            Shape::Primitives(draw) => geometry.add_draw(&self.context.draw_state(), draw),
+            Shape::Pixels(pixels) => geometry.add_quad(&self.context.draw_state(), &pixels.quad),
+        }
+    }
+
+    /// The most host memory that it can take while it is queued.
+    pub fn most_bytes(&self) -> u64 {
+        match &self.shape {
+            Shape::Primitives(draw) => fillrate_transform::most_shaded_bytes(&self.context.draw_state(), draw),
+            Shape::Pixels(pixels) => size_of_val(&*pixels.values) as u64,
+        }
+    }
+
+    /// Triangles submitted; a line or a point counts as one.
+    pub fn triangles(&self) -> u32 {
+        match &self.shape {
+            Shape::Primitives(draw) => fillrate_transform::primitive_count(draw) as u32,
+            Shape::Pixels(_) => 2,
+        }
+    }
+
+    /// The vertices, as the cost half needs to know them.
+    pub fn vertices(&self) -> Vertices {
+        let Shape::Primitives(draw) = &self.shape else {
+            return Vertices { count: 4, stride: Bytes(32), pretransformed: true, ..Default::default() };
+        };
+        let v = &draw.vertices;
+        let floats = [&v.normal, &v.fog, &v.point_size, &v.weights].into_iter().chain(&v.texcoords);
+        let floats: usize =
+            floats.filter(|attribute| attribute.len() > 1).map(|attribute| attribute.components()).sum();
+        let packed = [&v.color, &v.secondary, &v.matrix_indices].iter().filter(|attribute| attribute.len() > 1).count();
+        let lighting = self.context.state.lighting.as_ref().filter(|_| draw.space == Space::Object);
+        Vertices {
+            count: v.position.len() as u32,
+            indices: draw.indices.clone(),
+            stride: Bytes(4) * (v.position.components() + floats + packed).min(64) as u64,
+            pretransformed: draw.space == Space::Window,
+            resident: draw.resident,
+            software_transform: draw.software_transform,
+            locked: draw.locked_vertices,
+            lights: lighting.map_or(0, |lighting| lighting.lights.len() as u32),
+        }
+    }
+
+    /// What the host sends of a pixel rectangle.
+    pub fn host_bytes(&self) -> Bytes {
+        let Some(pixels) = self.pixels() else { return Bytes(0) };
+        let bits = match pixels.kind {
+            PixelKind::Bitmap => 1,
+            PixelKind::Stencil => 8,
+            PixelKind::Color | PixelKind::Depth => 8 * u64::from(self.context.color.pixel_bytes()),
+        };
+        Bytes((pixels.values.len() as u64 * bits).div_ceil(8))
+    }
+
     /// Whether the colour of earlier drawing can change this draw's counters, through an alpha test, a bump map
     /// or a bitmap.
     pub fn counts_depend_on_pictures(&self) -> bool {
         let Context { state, textures, .. } = &*self.context;
-        let reads_picture = textures.iter().flatten().any(|binding| binding.rendered)
-            || self.pixels().is_some_and(|pixels| pixels.from_surface);
-        let masks = self.pixels().is_some_and(|pixels| pixels.from_surface && pixels.kind == PixelKind::Bitmap);
-        masks || reads_picture && (state.alpha_test.is_some() || state.stages.iter().any(|stage| stage.bump.is_some()))
+        let copied = self.pixels().filter(|pixels| pixels.source.is_some());
+        let reads_picture = copied.is_some() || textures.iter().flatten().any(|binding| binding.rendered);
+        let tests_color = state.alpha_test.is_some() || state.stages.iter().any(|stage| stage.bump.is_some());
+        reads_picture && tests_color || copied.is_some_and(|pixels| pixels.kind == PixelKind::Bitmap)
     }
 }

@@ -1,23 +1,23 @@
-//! The command front end of fillrate: state, resources, transform, lighting and clipping.
+//! The driver of fillrate: commands in, jobs out.
 //!
-//! [`Frontend`] plays the driver. It checks each command, does what a period driver did where the chip lacks a feature,
-//! and hands the rest to a [`Backend`]. A [`DrawJob`] holds all that it needs, so that [`Geometry`] can turn it into
-//! triangles on any thread.
+//! [`Frontend`] checks each command, keeps the state and the table of resources, and does what a driver of the time did
+//! where the chip lacks a feature. What is left to do becomes [`Job`]s, with every name looked up and every size the
+//! chip's own. It holds no pixel.
 
 mod context;
 mod draws;
 mod driver;
-mod geometry;
+mod fallback;
 mod job;
 mod limits;
+mod resource;
 mod surfaces;
+mod texture_format;
 mod textures;
 mod transfers;
 
 pub use context::{Binding, Context, MipMode};
-pub use driver::{Backend, Frontend, Settings};
-pub use geometry::{Geometry, Layout, SUBPIXELS, ShadedVertex, Triangle, Vec4, fog_factor, shade_vertex};
-pub use job::{ClearJob, DrawJob, PixelRect, Shape};
-pub use limits::{Error, MAX_SIDE, MAX_STAGES};
-pub use surfaces::{ColorBits, SurfaceInfo};
-pub use textures::Texels;
+pub use driver::Frontend;
+pub use job::{Blit, BlitSource, BlitTarget, ClearJob, DrawJob, Job, PixelRect, Shape, SurfaceRead};
+pub use limits::Error;
+pub use resource::{ColorBits, LevelInfo, Overrides, SurfaceInfo};

@@ -1,16 +1,7 @@
-//! How much a stream may ask for, and the errors when it asks for more.
+//! Holds a stream to its limits.
 
-use crate::Backend;
+use fillrate_stream::limits::MAX_SIDE;
 
-/// The most pixels or texels along a side.
-pub const MAX_SIDE: u32 = 4096;
-/// The most texture stages.
-pub const MAX_STAGES: usize = 8;
-pub(crate) const MAX_CLIP_PLANES: usize = 8;
-pub(crate) const MAX_LIGHTS: usize = 256;
-pub(crate) const MAX_BLEND_MATRICES: usize = 256;
-pub(crate) const MAX_LEVELS: u8 = 16;
-pub(crate) const MAX_VERTICES: usize = 1 << 24;
 /// The host memory that one draw's vertices may take after lighting, clipping and stippling.
 pub(crate) const MAX_SHADED_BYTES: usize = 256 << 20;
 
@@ -39,11 +30,11 @@ pub enum Error {
         limit: usize,
     },
     /// Surfaces and textures together take too much memory.
-    #[error("surfaces and textures need more than the memory limit of {} MiB; raise it with --memory-limit", .0 >> 20)]
+    #[error("surfaces and textures need more than the memory limit of {} MiB; raise the limit", .0 >> 20)]
     Memory(u64),
     /// One draw makes too many vertices.
     #[error("the vertices that one draw makes are past the limit of {} MiB; split the draw", MAX_SHADED_BYTES >> 20)]
-    Bulk,
+    ShadedVertices,
 }
 
 pub(crate) fn check_size(what: &'static str, width: u32, height: u32) -> Result<(), Error> {
@@ -59,13 +50,11 @@ pub(crate) fn check_count(what: &'static str, count: usize, limit: usize) -> Res
 pub(crate) struct Budget {
     limit: u64,
     used: u64,
-    /// Bytes of textures that are gone, but that queued draws still hold.
-    lingering: u64,
 }
 
 impl Budget {
     pub fn new(limit: u64) -> Self {
-        Self { limit, used: 0, lingering: 0 }
+        Self { limit, used: 0 }
     }
 
     /// Four bytes a pixel with padding, and the tables that name the resource here and in the cost half.
@@ -81,20 +70,6 @@ impl Budget {
         }
         self.used = used;
         Ok(())
-    }
-
-    /// Notes that queued draws keep a released texture alive.
-    pub fn linger(&mut self, size: (u32, u32)) {
-        self.lingering += Self::bytes(size);
-    }
-
-    /// Has the queue drawn, if it keeps too much alive.
-    pub fn reclaim(&mut self, backend: &mut impl Backend) {
-        const MOST: u64 = 32 << 20;
-        if self.lingering > MOST.min((self.limit - self.used) / 2) {
-            backend.finish();
-            self.lingering = 0;
-        }
     }
 
     pub fn release(&mut self, size: (u32, u32)) {

@@ -1,90 +1,115 @@
-//! Texture definitions, uploads, copies and read-backs.
+//! Texture definitions, uploads, copies, read-backs and presents.
 
-use crate::limits::{Error, MAX_LEVELS};
-use crate::textures::TextureDepths;
-use crate::{Backend, Frontend, SurfaceInfo};
-use fillrate_activity::{Place, Transfer, Work};
-use fillrate_stream::WarningKind;
-use fillrate_stream::{
-    CopyRect, Destination, Image, Mipmaps, ReadBack, Rect, Source, Texture, TextureFormat, TextureLevel, Upload,
-};
+use crate::driver::Frontend;
+use crate::job::{Blit, BlitSource, BlitTarget, Job};
+use crate::limits::Error;
+use crate::resource::{LevelInfo, SurfaceInfo};
+use crate::texture_format::{TextureDepths, texel_bits};
+use fillrate_activity::units::Bytes;
+use fillrate_activity::{self as activity, Buffer, Place, Transfer, Work};
+use fillrate_stream::limits::MAX_LEVELS;
+use fillrate_stream::*;
 
 const MISSING_END: &str = "uploads or copies were skipped: they name a surface or texture level that is not defined";
 
-/// Pixels on their way from one place to another.
-struct Cargo {
-    image: Image,
-    from: Place,
-    /// Drawing made them, at first or second hand.
-    rendered: bool,
-}
-
 impl Frontend {
-    pub(crate) fn define_texture(&mut self, texture: &Texture, backend: &mut impl Backend) -> Result<(), Error> {
-        let card = (&self.chip, TextureDepths { unsized_formats: self.surfaces.color_bits, forced: self.texture_bits });
-        let work = self.textures.define(texture, card, &mut self.budget, &mut self.warnings)?;
-        self.budget.reclaim(backend);
-        let Some(work) = work else { return Ok(()) };
-        backend.record(work);
-        if let Some(image) = &texture.image {
-            self.upload(&Upload::default().with_to(texture.target()).with_image(image.clone()), backend);
+    pub(crate) fn define_texture(&mut self, texture: &Texture) -> Result<(), Error> {
+        if let (Some(_), Some(image)) = (self.create_level(texture)?, &texture.image) {
+            self.upload(&Upload::default().with_to(texture.target()).with_image(image.clone()));
         }
         Ok(())
     }
 
-    pub(crate) fn upload(&mut self, upload: &Upload, backend: &mut impl Backend) {
+    /// Makes a level without its texels. One of no size is only removed.
+    fn create_level(&mut self, texture: &Texture) -> Result<Option<LevelInfo>, Error> {
+        let depths = TextureDepths { unsized_formats: self.surfaces.color_bits, forced: self.texture_bits };
+        let level = self.textures.define(texture, (&self.chip, depths), &mut self.budget, &mut self.warnings)?;
+        match level {
+            Some(info @ LevelInfo { size: (width, height), format, .. }) => {
+                let record = activity::Texture { level: info.level(), width, height, texel_bits: texel_bits(format) };
+                self.jobs.extend([Job::CreateLevel(info), Job::Record(Work::Texture(record))]);
+            }
+            None => self.jobs.push(Job::DeleteLevel(texture.target())),
+        }
+        Ok(level)
+    }
+
+    pub(crate) fn upload(&mut self, upload: &Upload) {
         let copy = CopyRect::default()
             .with_from(Source::Image(upload.image.clone()))
             .with_rect(Rect::sized(upload.image.width(), upload.image.height()))
             .with_to(Destination::Texture(upload.to));
         let paletted = self.textures.get(upload.to).is_some_and(|level| level.format == TextureFormat::Palette);
         let entries = upload.palette_entries.filter(|_| paletted);
-        self.copy(&copy.with_x(upload.x).with_y(upload.y).with_aliased(entries.is_some()), backend);
+        self.copy(&copy.with_x(upload.x).with_y(upload.y).with_aliased(entries.is_some()));
         if let Some(entries @ 1..) = entries {
-            backend.record(Work::UploadPalette(4 * u64::from(entries)));
+            self.jobs.push(Job::Record(Work::UploadPalette(Bytes(4) * entries.into())));
         }
     }
 
-    pub(crate) fn make_mipmaps(&mut self, mipmaps: &Mipmaps, backend: &mut impl Backend) -> Result<(), Error> {
-        let name = |level| TextureLevel { texture: mipmaps.id, face: mipmaps.face, level };
-        for level in mipmaps.level..MAX_LEVELS - 1 {
-            let Some(larger) = self.textures.get(name(level)) else {
+    /// Drivers of the time averaged on the host, so each level is charged as an upload.
+    pub(crate) fn make_mipmaps(&mut self, &Mipmaps { id, face, level, .. }: &Mipmaps) -> Result<(), Error> {
+        for level in level..MAX_LEVELS - 1 {
+            let Some(&larger) = self.textures.get(TextureLevel { texture: id, face, level }) else {
                 self.warnings.add(WarningKind::LostWork, MISSING_END);
                 break;
             };
-            let Some(image) = larger.halved() else { break };
-            let rendered = larger.rendered;
-            let texture = Texture::default().with_id(mipmaps.id).with_face(mipmaps.face).with_format(larger.format);
-            self.define_texture(&texture.with_level(level + 1).with_image(Some(image)), backend)?;
-            if let Some(smaller) = self.textures.get_mut(name(level + 1)) {
-                smaller.rendered = rendered;
+            let Rect { width, height, .. } = larger.log_rect;
+            if width.max(height) == 1 {
+                break;
             }
+            let texture =
+                Texture::default().with_id(id).with_face(face).with_level(level + 1).with_format(larger.format);
+            let Some(smaller) = self.create_level(&texture.with_size(((width / 2).max(1), (height / 2).max(1))))?
+            else {
+                break;
+            };
+            self.textures.get_mut(smaller.name).into_iter().for_each(|smaller| smaller.rendered = larger.rendered);
+            let (from, to) = (BlitSource::Halved(larger), BlitTarget::Texture(smaller, smaller.log_rect));
+            let stored = smaller.stored_rect(smaller.log_rect);
+            self.jobs.extend([
+                Job::Blit(Blit { from, to, flip: false }),
+                transfer(Place::Host, smaller.place(stored), stored),
+            ]);
         }
         Ok(())
     }
 
-    pub(crate) fn copy(&mut self, copy: &CopyRect, backend: &mut impl Backend) {
-        if self.try_copy(copy, backend).is_none() {
+    pub(crate) fn copy(&mut self, copy: &CopyRect) {
+        if self.try_copy(copy).is_none() {
             self.warnings.add(WarningKind::LostWork, MISSING_END);
         }
     }
 
-    pub(crate) fn read_back(&mut self, read: &ReadBack, backend: &mut impl Backend) {
+    pub(crate) fn read_back(&mut self, read: &ReadBack) {
         let Some(surface) = self.surfaces.get(read.from) else {
             return self.warnings.add(WarningKind::LostWork, MISSING_END);
         };
         let rect = surface.rescale(read.rect).intersection(surface.rect());
-        if !rect.is_empty() {
-            Self::record_read_back(&surface, rect, backend);
-        }
+        self.jobs.extend((!rect.is_empty()).then(|| transfer(surface.place(rect), Place::Host, rect)));
     }
 
-    pub(crate) fn record_read_back(surface: &SurfaceInfo, rect: Rect, backend: &mut impl Backend) {
-        backend.record(transfer(surface_place(surface, rect), Place::Host, rect));
+    /// Gives the colour surface that the monitor then shows.
+    pub(crate) fn present(&mut self, present: &Present) -> Option<SurfaceInfo> {
+        let named = present.surface.and_then(|id| self.surfaces.color(id));
+        if named.is_none() && present.surface.is_some() {
+            let message = "presents name a colour surface that is not defined, and showed the target instead";
+            self.warnings.add(WarningKind::Approximate, message);
+        }
+        let back = named.or(self.surfaces.color(self.state.target.color))?;
+        let copied = present.copy.map(|rect| back.rescale(rect).intersection(back.rect()));
+        if let Some(rect) = copied.filter(|rect| !rect.is_empty()) {
+            let front = Place::Surface(Buffer { front: true, ..back.buffer() }, [rect.x as u32, rect.y as u32]);
+            self.jobs.push(transfer(back.place(rect), front, rect));
+        }
+        let Some(front) = back.front.and_then(|id| self.surfaces.color(id)) else { return Some(back) };
+        let part = copied.filter(|&rect| rect != back.rect());
+        self.jobs.push(Job::Show { back: back.id, front: front.id, part });
+        Some(if part.is_some() { front } else { back })
     }
 
     /// Gives `None` if one end does not exist.
-    fn try_copy(&mut self, copy: &CopyRect, backend: &mut impl Backend) -> Option<()> {
+    fn try_copy(&mut self, copy: &CopyRect) -> Option<()> {
         let surface_rect = |id| self.surfaces.color(id).map(|surface| surface.log_rect());
         let source = match &copy.from {
             Source::Surface(id) => surface_rect(*id)?,
@@ -98,35 +123,29 @@ impl Frontend {
             _ => return None,
         };
         let Some((read, written)) = clip(copy, source, destination) else { return Some(()) };
-        let cargo = self.load(&copy.from, read, backend)?;
-        let (to, rect) = match copy.to {
+        let (from, from_place) = self.source(&copy.from, read)?;
+        let (to, to_place, rect) = match copy.to {
             Destination::Surface(id) => {
                 let surface = self.surfaces.color(id)?;
                 let rect = surface.rescale(written).intersection(surface.rect());
-                let image = resample(cargo.image, rect, copy.flip);
-                backend.write(id, rect, &image.pixels().iter().map(|&p| u32::from_le_bytes(p)).collect::<Vec<_>>());
-                (surface_place(&surface, rect), rect)
+                (BlitTarget::Surface(id, rect), surface.place(rect), rect)
             }
             Destination::Texture(level) => {
                 let level = self.textures.get_mut(level)?;
-                level.write(written, resample(cargo.image, written, copy.flip).pixels(), backend);
-                level.rendered |= cargo.rendered;
+                level.rendered |=
+                    matches!(from, BlitSource::Surface(..) | BlitSource::Texture(LevelInfo { rendered: true, .. }, _));
                 let rect = level.stored_rect(written);
-                (level.place(rect), rect)
+                (BlitTarget::Texture(*level, written), level.place(rect), rect)
             }
             _ => return None,
         };
-        if !copy.aliased && !rect.is_empty() {
-            backend.record(transfer(cargo.from, to, rect));
-        }
+        self.jobs.push(Job::Blit(Blit { from, to, flip: copy.flip }));
+        self.jobs.extend((!copy.aliased && !rect.is_empty()).then(|| transfer(from_place, to_place, rect)));
         Some(())
     }
 
-    /// Reads a rectangle, given in the log's pixels, that lies inside the source and is not empty.
-    fn load(&self, source: &Source, rect: Rect, backend: &mut impl Backend) -> Option<Cargo> {
-        let crop = |pixel: &dyn Fn(u32, u32) -> [u8; 4]| {
-            Image::from_fn(rect.width, rect.height, |x, y| pixel(rect.x as u32 + x, rect.y as u32 + y))
-        };
+    /// Looks up a rectangle, given in the log's pixels, that lies inside the source and is not empty.
+    fn source(&self, source: &Source, rect: Rect) -> Option<(BlitSource, Place)> {
         Some(match source {
             Source::Surface(id) => {
                 let surface = self.surfaces.color(*id)?;
@@ -134,35 +153,20 @@ impl Frontend {
                 let Rect { x, y, width, height } = surface.rescale(rect);
                 let (x, y) = (x.min(surface.width as i32 - 1), y.min(surface.height as i32 - 1));
                 let rect = Rect::new(x, y, width.max(1), height.max(1)).intersection(surface.rect());
-                let pixels: Vec<_> = backend.read(*id, rect).into_iter().map(u32::to_le_bytes).collect();
-                Cargo {
-                    image: Image::new(rect.width, rect.height, pixels)?,
-                    from: surface_place(&surface, rect),
-                    rendered: true,
-                }
+                (BlitSource::Surface(*id, rect), surface.place(rect))
             }
             Source::Texture(level) => {
                 let level = self.textures.get(*level)?;
-                let from = level.place(level.stored_rect(rect));
-                Cargo { image: crop(&|x, y| level.at(x, y)), from, rendered: level.rendered }
+                (BlitSource::Texture(*level, rect), level.place(level.stored_rect(rect)))
             }
-            Source::Image(whole) => {
-                let pixel = |x, y| whole.pixels()[y as usize * whole.width() as usize + x as usize];
-                let image =
-                    if rect == Rect::sized(whole.width(), whole.height()) { whole.clone() } else { crop(&pixel) };
-                Cargo { image, from: Place::Host, rendered: false }
-            }
+            Source::Image(image) => (BlitSource::Image(image.clone(), rect), Place::Host),
             _ => return None,
         })
     }
 }
 
-fn surface_place(surface: &SurfaceInfo, rect: Rect) -> Place {
-    Place::Surface(surface.buffer(), [rect.x as u32, rect.y as u32])
-}
-
-fn transfer(from: Place, to: Place, rect: Rect) -> Work {
-    Work::Transfer(Transfer { from, to, width: rect.width, height: rect.height })
+pub(crate) fn transfer(from: Place, to: Place, rect: Rect) -> Job {
+    Job::Record(Work::Transfer(Transfer { from, to, width: rect.width, height: rect.height }))
 }
 
 /// The rectangles that are read and written once all that lies outside either end is left out, unless nothing remains.
@@ -180,18 +184,6 @@ fn clip(copy: &CopyRect, source: Rect, destination: Rect) -> Option<(Rect, Rect)
     let (from_y, to_y, height) =
         span(copy.rect.y, copy.y, copy.rect.height, [source.height, destination.height], copy.flip)?;
     Some((Rect::new(from_x, from_y, width, height), Rect::new(to_x, to_y, width, height)))
-}
-
-/// Brings an image to the size of a rectangle, by its nearest pixels.
-fn resample(image: Image, to: Rect, flip: bool) -> Image {
-    if !flip && (image.width(), image.height()) == (to.width, to.height) {
-        return image;
-    }
-    let nearest = |at: u32, to: u32, from: u32| ((2 * at + 1) * from / (2 * to)) as usize;
-    Image::from_fn(to.width, to.height, |x, y| {
-        let row = nearest(if flip { to.height - 1 - y } else { y }, to.height, image.height());
-        image.pixels()[row * image.width() as usize + nearest(x, to.width, image.width())]
-    })
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! What a chip hands back.
 
-use crate::threads::join;
-use crate::{FrameCost, ProbedFragment, Stats};
+use crate::scheduler::Fork;
 use fearless_simd::{Level, dispatch};
+use fillrate_counters::Stats;
 use fillrate_depth::{DEPTH_BITS, STENCIL_SHIFT};
 use fillrate_frontend::SurfaceInfo;
-use fillrate_raster::Rasterizer;
+use fillrate_raster::{ProbedFragment, Surfaces};
 use fillrate_stream::SurfaceFormat;
+use fillrate_timing::FrameCost;
 use xxhash_rust::xxh3::Xxh3Default;
 
 /// A frame that has ended.
@@ -82,15 +83,15 @@ impl View {
         self.depth.is_some_and(|depth| depth.format == SurfaceFormat::Depth24Stencil8)
     }
 
-    pub fn pictures(&self, raster: &Rasterizer) -> Pictures {
+    pub fn pictures(&self, surfaces: &Surfaces) -> Pictures {
         let rect = self.color.rect();
         let (mut depth, mut stencil) =
-            (self.depth.map(|depth| raster.read(depth.id, rect)).unwrap_or_default(), Vec::new());
+            (self.depth.map(|depth| surfaces.read(depth.id, rect)).unwrap_or_default(), Vec::new());
         self.split(&mut depth, &mut stencil);
         Pictures {
             width: rect.width,
             height: rect.height,
-            color: raster.read(self.color.id, rect).into_iter().map(u32::to_le_bytes).collect(),
+            color: surfaces.read(self.color.id, rect).into_iter().map(u32::to_le_bytes).collect(),
             depth_bits: self.depth.map_or(0, |_| if self.has_stencil() { 24 } else { 16 }),
             depth,
             stencil,
@@ -107,19 +108,19 @@ impl View {
         words.iter_mut().for_each(|word| *word &= DEPTH_BITS);
     }
 
-    pub fn hashes(&self, raster: &Rasterizer, parallel: bool) -> Hashes {
+    pub fn hashes(&self, surfaces: &Surfaces, fork: Fork) -> Hashes {
         const { assert!(cfg!(target_endian = "little"), "words are hashed as they lie in memory") };
         let rect = self.color.rect();
         let of_color = || {
             let mut color = Xxh3Default::new();
-            raster.scan(self.color.id, rect, |rows| color.update(bytemuck::cast_slice(rows)));
+            surfaces.scan(self.color.id, rect, &mut |rows| color.update(bytemuck::cast_slice(rows)));
             color.digest()
         };
         let of_depth = || {
             let (mut depth, mut stencil, mut values) = (Xxh3Default::new(), Xxh3Default::new(), Vec::new());
             if let Some(surface) = self.depth {
                 let level = Level::new();
-                raster.scan(surface.id, rect, |rows| {
+                surfaces.scan(surface.id, rect, &mut |rows| {
                     dispatch!(level, _ => self.split(rows, &mut values));
                     depth.update(bytemuck::cast_slice(rows));
                     stencil.update(&values);
@@ -127,7 +128,7 @@ impl View {
             }
             (depth.digest(), stencil.digest())
         };
-        let ((depth, stencil), color) = join(parallel, of_depth, of_color);
+        let ((depth, stencil), color) = fork.join(of_depth, of_color);
         Hashes { color, depth, stencil }
     }
 }

@@ -1,41 +1,20 @@
 //! A chip, as its user sees it.
 
-use crate::engine::Engine;
-use crate::frame::View;
-use crate::{Frame, Hashes, Options, Pictures, Warning};
+use crate::error::Error;
+use crate::frame::{Frame, Hashes, Pictures, View};
+use crate::options::Options;
+use crate::scheduler::{Fork, Scheduler};
 use fillrate_chip::Chip;
-use fillrate_frontend::{Backend, Frontend, Settings};
-use fillrate_stream::{Command, FrameCounter};
+use fillrate_frontend::{Frontend, Overrides};
+use fillrate_stream::{Command, FrameCounter, Present, Warning};
+use fillrate_timing::FrameEnd;
 use std::fmt;
-
-/// Why a chip cannot go on.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// A command is past one of the limits.
-    #[error(transparent)]
-    Limit(#[from] fillrate_frontend::Error),
-    /// The chip is impossible, or cannot show a window of this size.
-    #[error(transparent)]
-    Chip(#[from] fillrate_chip::Error),
-    /// A counter depends on colour that was drawn earlier, and [`Options::pictures`] was off. Start again with it on.
-    #[error("the figures of this log depend on its pictures; run it again with pictures on")]
-    NeedsPictures,
-    /// [`Gpu::with_variants`] was given no chip, or chips that do not all draw alike.
-    #[error("one drawing serves only chips that differ in nothing but cost, and at least one; give each its own Gpu")]
-    Variants,
-    /// The system would not start the threads.
-    #[error("cannot start the drawing threads ({0}); ask for fewer")]
-    Threads(String),
-}
 
 /// A chip that takes commands one at a time.
 pub struct Gpu {
     frontend: Frontend,
-    engine: Engine,
+    scheduler: Scheduler,
     frames: FrameCounter,
-    /// What the last command showed, if it was a present.
-    shown: Option<View>,
     /// Frames carry their hashes.
     hashes: bool,
 }
@@ -57,93 +36,76 @@ impl Gpu {
         let first =
             chips.first().filter(|first| chips.iter().all(|chip| chip.draws_like(first))).ok_or(Error::Variants)?;
         chips.iter().try_for_each(Chip::validate)?;
-        let settings = Settings {
-            size: options.size,
-            color_bits: options.color_bits,
-            texture_bits: options.texture_bits,
-            memory_limit: options.memory_limit,
-        };
+        let &Options { size, color_bits, texture_bits, memory_limit, hashes, .. } = options;
         Ok(Self {
-            frontend: Frontend::new(first, &settings)?,
-            engine: Engine::new(chips, options)?,
+            frontend: Frontend::new(first, Overrides { size, color_bits, texture_bits }, memory_limit)?,
+            scheduler: Scheduler::new(chips, options)?,
             frames: FrameCounter::default(),
-            shown: None,
-            hashes: options.hashes,
+            hashes,
         })
     }
 
     /// Takes the next command, and gives the frame if that ends one.
     pub fn submit(&mut self, command: &Command) -> Result<Option<Frame>, Error> {
-        self.shown = None;
-        let index = self.frames.current();
-        self.frames.advance(command);
-        if let Command::Present(present) = command {
-            self.engine.call = self.frontend.call();
-            let named = self.frontend.present(present, &mut self.engine);
-            let depth = self.frontend.target().and_then(|(_, depth)| depth);
-            self.shown = named.map(|color| View::new(color, depth));
-            return Ok(Some(self.end_frame(index, Some(self.frontend.call()))));
+        if let Command::Call(call) = command {
+            self.scheduler.next.call = Some(*call);
         }
-        self.engine.call = self.frontend.call();
-        self.frontend.accept(command, &mut self.engine)?;
-        self.engine.error.take().map_or(Ok(None), Err)
+        self.frontend.accept(command).try_for_each(|job| self.scheduler.submit(job?))?;
+        let (index, call) = (self.frames.current(), self.scheduler.next.call);
+        Ok(self.frames.advance(command).then(|| self.end_frame(index, FrameEnd::Present { call })))
     }
 
     /// Ends the stream. Drawing after the last present is a last frame.
     pub fn finish(&mut self) -> Result<Option<Frame>, Error> {
-        let frames = self.frames;
-        Ok(frames.is_open().then(|| {
-            self.frames.advance(&Command::Present(Default::default()));
-            self.end_frame(frames.current(), None)
-        }))
+        let index = self.frames.current();
+        let ends = self.frames.is_open() && self.frames.advance(&Command::Present(Present::default()));
+        Ok(ends.then(|| self.end_frame(index, FrameEnd::EndOfStream)))
     }
 
-    fn end_frame(&mut self, index: u64, present: Option<Option<u64>>) -> Frame {
-        let (view, color) = (self.view(), self.view().map(|view| view.color));
-        let (mut costs, hashes) = self.engine.end_frame(present, view.filter(|_| self.hashes));
+    fn end_frame(&mut self, index: u64, end: FrameEnd) -> Frame {
+        let view = self.view();
+        let (hashed, color) = (view.filter(|_| self.hashes), view.map(|view| view.color));
+        let (mut costs, hashes) =
+            self.scheduler.end_frame(end, |surfaces, fork| hashed.map(|view| view.hashes(surfaces, fork)));
         let unsound = self.frontend.end_frame();
         costs.iter_mut().for_each(|cost| cost.unsound |= unsound);
-        let frame = Frame {
+        tracing::debug!(index, triangles = costs[0].stats.triangles, cycles = costs[0].stats.cycles, "frame");
+        Frame {
             index,
             size: color.map_or((0, 0), |color| (color.width, color.height)),
             color_bits: color.map_or(0, |color| 8 * color.pixel_bytes()),
             unsound: costs[0].unsound,
             costs,
             hashes,
-            probed: self.engine.halves.raster.end_frame(),
-        };
-        tracing::debug!(
-            index = frame.index,
-            triangles = frame.stats().triangles,
-            cycles = frame.stats().cycles,
-            "frame"
-        );
-        frame
+            probed: self.scheduler.take_probed(),
+        }
     }
 
     fn view(&self) -> Option<View> {
-        self.shown.or_else(|| self.frontend.target().map(|(color, depth)| View::new(color, depth)))
+        self.frontend.visible().map(|(color, depth)| View::new(color, depth))
     }
 
     /// Straight after a present, what was shown; otherwise the target as it stands. Asking changes no counter.
+    ///
+    /// There are none without a colour surface, or if [`Options::pictures`] is off.
     pub fn pictures(&mut self) -> Option<Pictures> {
-        self.engine.finish();
-        Some(self.view()?.pictures(&self.engine.halves.raster))
+        let view = self.view().filter(|_| self.scheduler.draws_pictures())?;
+        Some(view.pictures(self.scheduler.surfaces()))
     }
 
     /// The hashes of what [`pictures`](Self::pictures) would give, for less work.
     pub fn hashes(&mut self) -> Option<Hashes> {
-        self.engine.finish();
-        Some(self.view()?.hashes(&self.engine.halves.raster, false))
+        let view = self.view().filter(|_| self.scheduler.draws_pictures())?;
+        Some(view.hashes(self.scheduler.surfaces(), Fork::Serial))
     }
 
     /// All warnings so far, for the chip of this index (0 unless there are variants).
     pub fn warnings(&self, variant: usize) -> Vec<Warning> {
-        [self.frontend.warnings(), self.engine.halves.costing.warnings(variant)].concat()
+        [self.frontend.warnings(), self.scheduler.warnings(variant)].concat()
     }
 
     /// The clears, draws, uploads and copies so far in this frame: the index that the next one will have.
     pub fn draws_in_frame(&self) -> usize {
-        self.engine.halves.raster.draws_in_frame()
+        self.scheduler.next.draw
     }
 }

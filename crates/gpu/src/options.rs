@@ -1,6 +1,6 @@
 //! What a run can ask of a chip besides its configuration.
 
-use crate::ColorBits;
+use fillrate_frontend::ColorBits;
 
 /// How a [`Gpu`](crate::Gpu) runs. Only `size`, `color_bits` and `texture_bits` can change a picture or a counter.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,19 @@
 //! The memory controller. It gathers each client's requests into batches and serves a batch page by page, so that the
 //! bus turns seldom and opens a page once for all of them.
 
+use crate::client::Client;
 use crate::dram::{Access, Direction, Dram, Page, Port};
-use crate::{BlockBytes, Client, Traffic};
+use fillrate_activity::units::{Bytes, MemoryClocks};
+use fillrate_counters::{AgpBytes, Stats};
+
+/// Traffic on behalf of one block of the target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockBytes {
+    /// The block's column and row.
+    pub block: [u16; 2],
+    /// Bytes of colour, depth or texture.
+    pub bytes: u64,
+}
 
 #[derive(Debug, Default)]
 struct Queue {
@@ -18,9 +29,12 @@ pub(crate) struct Controller {
     batch_bursts: u32,
     burst_shift: u32,
     page_shift: u32,
-    pub(crate) traffic: Traffic,
-    /// Which block each byte was for, if anybody wants to know.
-    pub(crate) ledger: Option<Vec<BlockBytes>>,
+    pub(crate) stats: Stats,
+    /// The DRAM's clock, and the bytes over AGP, when the work was last taken.
+    taken_until: MemoryClocks,
+    agp_bytes: Bytes,
+    /// Which block each byte was for, if a heat map is wanted.
+    pub(crate) by_block: Option<Vec<BlockBytes>>,
 }
 
 impl Controller {
@@ -31,14 +45,25 @@ impl Controller {
             batch_bursts: memory.batch_bursts,
             burst_shift: memory.burst_bytes().ilog2(),
             page_shift: memory.page_bytes.ilog2(),
-            traffic: Traffic::default(),
-            ledger: None,
+            stats: Stats::default(),
+            taken_until: MemoryClocks(0),
+            agp_bytes: Bytes(0),
+            by_block: None,
         }
     }
 
-    /// Memory clocks of work since the last reset.
-    pub(crate) fn clocks(&self) -> u64 {
-        self.dram.clocks()
+    /// The DRAM's work, and the bytes over AGP, since the last call.
+    #[inline]
+    pub(crate) fn take_work(&mut self) -> (MemoryClocks, Bytes) {
+        let now = self.dram.clocks();
+        (now - std::mem::replace(&mut self.taken_until, now), std::mem::take(&mut self.agp_bytes))
+    }
+
+    /// Moves bytes over AGP, and counts them in the given counter.
+    pub(crate) fn cross_agp(&mut self, counter: impl FnOnce(&mut AgpBytes) -> &mut u64, bytes: u64) {
+        *counter(&mut self.stats.agp) += bytes;
+        self.stats.agp.total += bytes;
+        self.agp_bytes += Bytes(bytes);
     }
 
     /// Asks for bytes within the page of an address. Returns them rounded up to whole bursts.
@@ -47,7 +72,7 @@ impl Controller {
         let Port(client, direction) = port;
         let bursts = (bytes + (1 << self.burst_shift) - 1) >> self.burst_shift;
         let transferred = u64::from(bursts) << self.burst_shift;
-        self.traffic.bytes[client as usize] += transferred;
+        client.count_bytes(transferred, &mut self.stats);
 
         let page = (address >> self.page_shift) as Page;
         let queue = &mut self.queues[direction as usize][client as usize];
@@ -57,14 +82,14 @@ impl Controller {
         }
         queue.bursts += bursts;
         if queue.bursts >= self.batch_bursts {
-            queue.serve(port, &mut self.dram, &mut self.traffic);
+            queue.serve(port, &mut self.dram, &mut self.stats);
         }
         transferred
     }
 
-    /// Asks for a stretch of memory, all of which is wanted.
+    /// Asks for a range of addresses, all of which is wanted.
     pub(crate) fn stream(&mut self, port: Port, mut address: u64, bytes: u64) {
-        self.traffic.useful_bytes += bytes;
+        self.stats.dram.useful_bytes += bytes;
         let end = address + bytes;
         while address < end {
             let stop = end.min(((address >> self.page_shift) + 1) << self.page_shift);
@@ -75,9 +100,9 @@ impl Controller {
 
     /// Notes that these bytes were for this block.
     #[inline(always)]
-    pub(crate) fn book(&mut self, block: [u16; 2], bytes: u64) {
-        if let Some(ledger) = &mut self.ledger {
-            ledger.push(BlockBytes { block, bytes });
+    pub(crate) fn attribute(&mut self, block: [u16; 2], bytes: u64) {
+        if let Some(by_block) = &mut self.by_block {
+            by_block.push(BlockBytes { block, bytes });
         }
     }
 
@@ -86,7 +111,7 @@ impl Controller {
         for direction in [Direction::Read, Direction::Write] {
             let queues = Client::ALL.into_iter().zip(&mut self.queues[direction as usize]);
             for (client, queue) in queues.filter(|(_, queue)| queue.bursts > 0) {
-                queue.serve(Port(client, direction), &mut self.dram, &mut self.traffic);
+                queue.serve(Port(client, direction), &mut self.dram, &mut self.stats);
             }
         }
     }
@@ -94,12 +119,13 @@ impl Controller {
     /// Forgets the open pages. The queues must be empty.
     pub(crate) fn reset(&mut self) {
         self.dram.reset();
+        self.taken_until = MemoryClocks(0);
     }
 }
 
 impl Queue {
-    fn serve(&mut self, port: Port, dram: &mut Dram, traffic: &mut Traffic) {
-        dram.serve(port, &self.accesses, traffic);
+    fn serve(&mut self, port: Port, dram: &mut Dram, stats: &mut Stats) {
+        dram.serve(port, &self.accesses, stats);
         self.accesses.clear();
         self.bursts = 0;
     }
@@ -118,7 +144,7 @@ mod tests {
         let mut controller = Controller::new(&Chip::load("tnt,memory.burst_length=4").unwrap().memory);
         assert_eq!([1, 64, 65].map(|bytes| controller.request(READ, 0, bytes)), [64, 64, 128]);
         controller.drain();
-        assert_eq!((controller.traffic.bytes(Client::ColorRead), controller.traffic.data_clocks), (256, 16));
+        assert_eq!((controller.stats.bytes.color_read, controller.stats.dram.data_clocks), (256, 16));
     }
 
     #[test]
@@ -129,7 +155,7 @@ mod tests {
             for port in [READ, WRITE].repeat(64) {
                 controller.request(port, 0, 16);
             }
-            assert_eq!(controller.traffic.turnaround_clocks, 64 / batch * u64::from(memory.cas + memory.turnaround));
+            assert_eq!(controller.stats.dram.turnaround_clocks, 64 / batch * u64::from(memory.cas + memory.turnaround));
         }
     }
 
@@ -139,7 +165,7 @@ mod tests {
         for address in [0, 4096].repeat(16) {
             controller.request(READ, address, 16);
         }
-        assert_eq!(controller.traffic.page_misses, 4);
+        assert_eq!(controller.stats.dram.page_misses, 4);
     }
 
     #[test]
@@ -147,6 +173,6 @@ mod tests {
         let mut controller = Controller::new(&Chip::default().memory);
         controller.stream(READ, 4096 - 16, 4096 + 32);
         controller.drain();
-        assert_eq!((controller.traffic.page_misses, controller.traffic.bursts), (3, 258));
+        assert_eq!((controller.stats.dram.page_misses, controller.stats.dram.page_hits), (3, 255));
     }
 }

@@ -3,7 +3,9 @@
 //! Accesses are served in order. While one moves its data, the page of the next can be opened in another bank. The
 //! clock here runs only while there is work, so idle time never hides a delay.
 
-use crate::{Client, Traffic};
+use crate::client::Client;
+use fillrate_activity::units::MemoryClocks;
+use fillrate_counters::Stats;
 use std::hint::select_unpredictable;
 
 /// The number of a page. Consecutive pages lie in consecutive banks.
@@ -64,12 +66,12 @@ impl Dram {
     }
 
     /// Memory clocks of work so far.
-    pub(crate) fn clocks(&self) -> u64 {
-        self.now
+    pub(crate) fn clocks(&self) -> MemoryClocks {
+        MemoryClocks(self.now)
     }
 
     /// Serves a batch of accesses for one client.
-    pub(crate) fn serve(&mut self, port: Port, batch: &[Access], traffic: &mut Traffic) {
+    pub(crate) fn serve(&mut self, port: Port, batch: &[Access], stats: &mut Stats) {
         let fillrate_chip::Memory { banks, cas, trcd, trp, tras, twr, twtr, turnaround, client_switch, .. } =
             self.timing;
         let Port(client, direction) = port;
@@ -97,11 +99,11 @@ impl Dram {
         (self.port, self.began, self.now) = (port, began, now);
 
         let data = bursts * self.burst_clocks;
-        traffic.bursts += bursts;
-        traffic.page_misses += misses;
-        traffic.turnaround_clocks += turn;
-        traffic.data_clocks += data;
-        traffic.page_clocks += now - ready - data;
+        stats.dram.page_hits += bursts - misses;
+        stats.dram.page_misses += misses;
+        stats.dram.turnaround_clocks += turn;
+        stats.dram.data_clocks += data;
+        stats.dram.page_clocks += now - ready - data;
     }
 
     /// Forgets the open pages, and starts its clock again.
@@ -129,39 +131,42 @@ mod tests {
     /// Page 4 shares its bank with page 0.
     const BANKS: Page = 4;
 
-    fn run(accesses: impl IntoIterator<Item = (Direction, Page, u64)>) -> Traffic {
-        let (mut dram, mut traffic) = (Dram::new(&Chip::load(TIMING).unwrap().memory), Traffic::default());
+    fn run(accesses: impl IntoIterator<Item = (Direction, Page, u64)>) -> Stats {
+        let (mut dram, mut stats) = (Dram::new(&Chip::load(TIMING).unwrap().memory), Stats::default());
         for (direction, page, bursts) in accesses {
-            dram.serve(Port(Client::Texture, direction), &[Access { page, bursts: bursts as u32 }], &mut traffic);
+            dram.serve(Port(Client::Texture, direction), &[Access { page, bursts: bursts as u32 }], &mut stats);
         }
-        assert_eq!(traffic.data_clocks + traffic.page_clocks + traffic.turnaround_clocks, dram.clocks());
-        traffic
+        assert_eq!(stats.dram.data_clocks + stats.dram.page_clocks + stats.dram.turnaround_clocks, dram.clocks().0);
+        stats
     }
 
     /// The clocks for which the bus stands idle before the last access.
     fn wait(accesses: &[(Direction, Page, u64)]) -> u64 {
         let idle = |accesses: &[_]| {
-            let traffic = run(accesses.iter().copied());
-            traffic.page_clocks + traffic.turnaround_clocks
+            let stats = run(accesses.iter().copied());
+            stats.dram.page_clocks + stats.dram.turnaround_clocks
         };
         idle(accesses) - idle(&accesses[..accesses.len() - 1])
     }
 
     #[test]
     fn streaming_waits_only_for_its_first_page() {
-        let traffic = run((0..1000).map(|page| (Read, page, 256)));
-        assert_eq!((traffic.data_clocks, traffic.page_clocks, traffic.page_misses), (256_000, TRP + TRCD, 1000));
+        let stats = run((0..1000).map(|page| (Read, page, 256)));
+        assert_eq!(
+            (stats.dram.data_clocks, stats.dram.page_clocks, stats.dram.page_misses),
+            (256_000, TRP + TRCD, 1000)
+        );
     }
 
     #[test]
     fn a_page_miss_on_every_access_costs_trp_and_trcd() {
-        let traffic = run((0..1000).map(|row| (Read, row * BANKS, TRAS)));
-        assert_eq!((traffic.page_misses, traffic.page_clocks), (1000, 1000 * (TRP + TRCD)));
+        let stats = run((0..1000).map(|row| (Read, row * BANKS, TRAS)));
+        assert_eq!((stats.dram.page_misses, stats.dram.page_clocks), (1000, 1000 * (TRP + TRCD)));
     }
 
     #[test]
     fn each_bank_keeps_its_page_open() {
-        assert_eq!(run((0..1000).map(|turn| (Read, turn % BANKS, 1))).page_misses, BANKS.into());
+        assert_eq!(run((0..1000).map(|turn| (Read, turn % BANKS, 1))).dram.page_misses, BANKS.into());
     }
 
     #[test]
@@ -201,11 +206,11 @@ mod tests {
     #[test]
     fn another_client_waits_for_the_switch() {
         let memory = Chip::load("tnt,memory.client_switch=13").unwrap().memory;
-        let (mut dram, mut traffic) = (Dram::new(&memory), Traffic::default());
+        let (mut dram, mut stats) = (Dram::new(&memory), Stats::default());
         for client in [Client::Texture, Client::DepthRead, Client::DepthRead, Client::Texture] {
-            dram.serve(Port(client, Read), &[Access { page: 0, bursts: 1 }], &mut traffic);
+            dram.serve(Port(client, Read), &[Access { page: 0, bursts: 1 }], &mut stats);
         }
-        assert_eq!(traffic.turnaround_clocks, 2 * 13);
+        assert_eq!(stats.dram.turnaround_clocks, 2 * 13);
     }
 
     #[test]

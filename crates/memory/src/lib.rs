@@ -5,16 +5,17 @@
 //! one simulation serves a chip at any speed.
 
 mod cache;
+mod client;
 mod controller;
 mod dram;
+mod fifo;
 mod layout;
 mod residency;
 mod system;
-mod traffic;
 mod transfer;
 
 pub use cache::{VertexCache, VertexReuse};
+pub use controller::BlockBytes;
 pub use layout::Pattern;
 pub use residency::Overflow;
 pub use system::{Memory, Purpose};
-pub use traffic::{BlockBytes, Client, Lookups, Traffic};

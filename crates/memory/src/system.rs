@@ -1,13 +1,18 @@
 //! The units of the memory system, wired together.
 
 use crate::cache::{BlockCache, Ports, TextureCache};
-use crate::controller::Controller;
+use crate::client::Client;
+use crate::controller::{BlockBytes, Controller};
 use crate::dram::{Direction, Port};
 use crate::layout::SurfaceLayout;
-use crate::residency::{Residency, Slot};
-use crate::{BlockBytes, Client, Overflow, Traffic, transfer};
-use fillrate_activity::{Access, Block, Buffer, Footprint, PixelMask, Surface, Texture, Transfer};
+use crate::residency::{Overflow, Residency, Slot};
+use crate::transfer;
+use fillrate_activity::units::{Bytes, MemoryClocks};
+use fillrate_activity::{
+    Access, Block, Buffer, Footprint, PixelMask, Surface, SurfaceId, Texture, TextureId, Transfer,
+};
 use fillrate_chip::Chip;
+use fillrate_counters::Stats;
 
 /// Why the target is read and written, which decides the clients that pay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +49,12 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// The empty memory of a valid chip. With `ledger`, it notes which block each byte was for.
-    pub fn new(chip: &Chip, ledger: bool) -> Self {
+    /// The empty memory of a valid chip. With `by_block`, it notes which block each byte was for.
+    pub fn new(chip: &Chip, by_block: bool) -> Self {
         let mut controller = Controller::new(&chip.memory);
-        controller.ledger = ledger.then(Vec::new);
-        let nothing = Surface { id: 0, width: 0, height: 0, pixel_bytes: 4, depth: false, window: false, buffers: 1 };
+        controller.by_block = by_block.then(Vec::new);
+        let nothing =
+            Surface { id: SurfaceId(0), width: 0, height: 0, pixel_bytes: 4, depth: false, window: false, buffers: 1 };
         let (unbound, [color, depth]) = (SurfaceLayout::new(&nothing, true, &chip.memory), Purpose::Draw.ports());
         Self {
             controller,
@@ -63,7 +69,7 @@ impl Memory {
 
     /// Places a surface, evicting textures if need be.
     pub fn define_surface(&mut self, surface: &Surface) {
-        self.residency.define_surface(surface, &mut self.controller.traffic);
+        self.residency.define_surface(surface, &mut self.controller.stats);
     }
 
     /// By how much the surfaces do not fit, if they do not.
@@ -72,12 +78,12 @@ impl Memory {
     }
 
     /// Frees a surface.
-    pub fn delete_surface(&mut self, id: u32) {
-        self.residency.delete_surface(id, &mut self.controller.traffic);
+    pub fn delete_surface(&mut self, id: SurfaceId) {
+        self.residency.delete_surface(id, &mut self.controller.stats);
     }
 
     /// The surface of this name.
-    pub fn surface(&self, id: u32) -> Option<&Surface> {
+    pub fn surface(&self, id: SurfaceId) -> Option<&Surface> {
         Some(&self.residency.surface(id)?.surface)
     }
 
@@ -88,11 +94,11 @@ impl Memory {
     }
 
     /// Frees a texture.
-    pub fn delete_texture(&mut self, id: u32) {
+    pub fn delete_texture(&mut self, id: TextureId) {
         self.residency.delete_texture(id);
     }
 
-    /// Turns the caches to a target. Returns the access without any surface that does not exist.
+    /// Points the caches at a target. Returns the access without any surface that does not exist.
     pub fn bind_target(&mut self, access: Access, purpose: Purpose) -> Access {
         let [color_ports, depth_ports] = purpose.ports();
         let mut bind = |cache: &mut BlockCache, buffer: Option<Buffer>, ports| {
@@ -109,7 +115,7 @@ impl Memory {
     }
 
     /// Gives each unit its texture, uploading those that can be made resident. Returns whether they all are.
-    pub fn bind_textures(&mut self, textures: &[u32]) -> bool {
+    pub fn bind_textures(&mut self, textures: &[TextureId]) -> bool {
         self.units.clear();
         self.units.extend(textures.iter().map(|&id| self.residency.slot(id)));
         let absent = self.units.iter().flatten().filter(|&&slot| !self.residency.draw_with(slot, &mut self.controller));
@@ -137,15 +143,15 @@ impl Memory {
     }
 
     /// Reads vertices from a static buffer.
-    pub fn read_geometry(&mut self, bytes: u64) {
+    pub fn read_geometry(&mut self, Bytes(bytes): Bytes) {
         self.stream_geometry(Port(Client::Geometry, Direction::Read), bytes);
     }
 
     /// Writes static vertices or a palette from the host.
-    pub fn upload_bytes(&mut self, bytes: u64) {
+    pub fn upload_bytes(&mut self, Bytes(bytes): Bytes) {
         // More than all memory is a bad log, and would take for ever.
         let bytes = bytes.min(self.residency.size());
-        self.controller.traffic.agp_upload += bytes;
+        self.controller.cross_agp(|agp| &mut agp.upload, bytes);
         self.stream_geometry(Port(Client::Upload, Direction::Write), bytes);
     }
 
@@ -155,9 +161,9 @@ impl Memory {
     }
 
     /// Moves a rectangle, once the caches are empty. Returns the bytes that arrive.
-    pub fn transfer(&mut self, transfer: &Transfer) -> u64 {
+    pub fn transfer(&mut self, transfer: &Transfer) -> Bytes {
         self.flush();
-        transfer::transfer(transfer, &self.residency, &mut self.controller)
+        Bytes(transfer::transfer(transfer, &self.residency, &mut self.controller))
     }
 
     /// Empties the caches, and serves every waiting request.
@@ -175,25 +181,19 @@ impl Memory {
         self.geometry_offset = 0;
     }
 
-    /// Memory clocks of work in this frame, without scan-out and refresh.
-    #[inline(always)]
-    pub fn clocks(&self) -> u64 {
-        self.controller.clocks()
+    /// The DRAM's work, without scan-out and refresh, and the bytes over AGP, since the last call.
+    #[inline]
+    pub fn take_work(&mut self) -> (MemoryClocks, Bytes) {
+        self.controller.take_work()
     }
 
-    /// The counters since they were last taken.
-    #[inline(always)]
-    pub fn traffic(&self) -> &Traffic {
-        &self.controller.traffic
+    /// What has been counted since the last call.
+    pub fn take_stats(&mut self) -> Stats {
+        std::mem::take(&mut self.controller.stats)
     }
 
-    /// Takes the counters.
-    pub fn take_traffic(&mut self) -> Traffic {
-        std::mem::take(&mut self.controller.traffic)
-    }
-
-    /// Takes the entries of the ledger.
-    pub fn take_ledger(&mut self) -> impl Iterator<Item = BlockBytes> + '_ {
-        self.controller.ledger.iter_mut().flat_map(|ledger| ledger.drain(..))
+    /// The traffic of each block since the last call.
+    pub fn take_block_bytes(&mut self) -> impl Iterator<Item = BlockBytes> + '_ {
+        self.controller.by_block.iter_mut().flat_map(|by_block| by_block.drain(..))
     }
 }

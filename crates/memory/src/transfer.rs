@@ -1,6 +1,6 @@
 //! Uploads, copies and read-backs, which pass by the caches.
 
-use crate::Client;
+use crate::client::Client;
 use crate::controller::Controller;
 use crate::dram::{Direction, Port};
 use crate::layout::{LevelLayout, SurfaceLayout};
@@ -22,8 +22,8 @@ pub(crate) fn transfer(transfer: &Transfer, residency: &Residency, controller: &
     let writer = if read.is_some() { Client::Copy } else { Client::Upload };
     let written = to.map(|to| to.request(size, Port(writer, Direction::Write), controller));
     match (read, written) {
-        (None, Some(bytes)) => controller.traffic.agp_upload += bytes,
-        (Some(bytes), None) => controller.traffic.agp_readback += bytes,
+        (None, Some(bytes)) => controller.cross_agp(|agp| &mut agp.upload, bytes),
+        (Some(bytes), None) => controller.cross_agp(|agp| &mut agp.readback, bytes),
         _ => {}
     }
     written.or(read).unwrap_or(0)
@@ -68,7 +68,7 @@ impl<'a> End<'a> {
             }
         };
         let bytes = (u64::from(size[0]) * u64::from(size[1]) * u64::from(bits)).div_ceil(8);
-        controller.traffic.useful_bytes += bytes;
+        controller.stats.dram.useful_bytes += bytes;
         bytes
     }
 }

@@ -5,7 +5,7 @@ use crate::dither;
 use crate::lanes::{ALPHA, merge, pack, replicate};
 use crate::wave::{PerBlock, Strips};
 use fearless_simd::{prelude::*, u32x16};
-use fillrate_depth::block::Words;
+use fillrate_block::Words;
 use fillrate_stream::{BlendFactor, BlendFormula, BlendOp, Channels, LogicOp, State, SurfaceFormat};
 
 #[derive(Clone, Debug)]

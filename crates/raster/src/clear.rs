@@ -8,7 +8,8 @@ use crate::probe::{self, Fate};
 use crate::surfaces::{depth_format, grid};
 use fearless_simd::Simd;
 use fillrate_activity::{Access, BLOCK_SIDE, Block, PixelMask};
-use fillrate_depth::{ClearPlan, DepthBuffer, block, z};
+use fillrate_block::{self as block};
+use fillrate_depth::{ClearPlan, DepthBuffer, z};
 use fillrate_frontend::ClearJob;
 use fillrate_stream::Rect;
 
@@ -61,12 +62,12 @@ impl Clear {
                 if let Some((color, bits, rect)) = self.color {
                     block.written = part_of(rect, column, row);
                     block.covered |= block.written;
-                    if band.settings.pictures {
+                    if band.outputs.pictures {
                         band.color(&block).fill(simd, block.written, color, bits);
                     }
                 }
-                if probe::probed(band.settings.probe, &block) != 0 {
-                    band.note(&block, Fate::Cleared, self.own);
+                if probe::probed(band.outputs.probe, &block) != 0 {
+                    band.probe(&block, Fate::Cleared, self.own);
                 }
                 band.record.blocks.push(block);
             }

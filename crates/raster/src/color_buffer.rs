@@ -2,7 +2,7 @@
 
 use crate::dither;
 use crate::lanes::ALPHA;
-use fillrate_depth::block::{Grid, Words};
+use fillrate_block::{Grid, Words};
 use fillrate_stream::{Rect, SurfaceFormat};
 
 #[derive(Debug)]
@@ -26,7 +26,7 @@ impl ColorBuffer {
         Self { grid, format, blocks: vec![Words([storable(0, format); 64]); grid.blocks()] }
     }
 
-    pub fn write(&mut self, rect: Rect, pixels: &[u32]) {
-        self.grid.store(rect, pixels.iter().map(|&pixel| storable(pixel, self.format)), &mut self.blocks);
+    pub fn write(&mut self, rect: Rect, pixels: impl Iterator<Item = u32>) {
+        self.grid.store(rect, pixels.map(|pixel| storable(pixel, self.format)), &mut self.blocks);
     }
 }

@@ -5,7 +5,7 @@
 use crate::lanes::{ALPHA, RGB, Wide, merge, replicate};
 use crate::wave::{PerStrip, Strip, Strips};
 use fearless_simd::{i16x32, i32x16, prelude::*, u32x16};
-use fillrate_frontend::MAX_STAGES;
+use fillrate_stream::limits::MAX_STAGES;
 use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

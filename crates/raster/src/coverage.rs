@@ -2,8 +2,8 @@
 
 use fearless_simd::{i32x16, prelude::*};
 use fillrate_activity::{BLOCK_SIDE, PixelMask};
-use fillrate_depth::block::{LANE_X, LANE_Y, pixels};
-use fillrate_frontend::SUBPIXELS;
+use fillrate_block::{LANE_X, LANE_Y, pixels};
+use fillrate_transform::SUBPIXELS;
 
 /// A function of the pixel that is not negative on the inner side of an edge.
 #[derive(Clone, Copy)]

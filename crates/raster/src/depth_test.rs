@@ -5,12 +5,13 @@ use crate::key::Key;
 use crate::lanes::clamp;
 use fearless_simd::{i32x16, prelude::*, u32x16};
 use fillrate_activity::{Block, PixelMask};
-use fillrate_depth::block::{Strips, lanes};
+use fillrate_block::each_strip;
+use fillrate_block::{Strips, lanes};
 use fillrate_depth::stencil::{self, Outcomes};
 use fillrate_depth::z::{self, Plane, WidePlane};
-use fillrate_depth::{DEPTH_BITS, DepthBand, DrawPlan, each_strip};
-use fillrate_frontend::{Triangle, Vec4};
+use fillrate_depth::{DEPTH_BITS, DepthBand, DrawPlan};
 use fillrate_stream::{DepthBias, StencilFace};
+use fillrate_transform::{Triangle, Vec4};
 
 /// A triangle's depth.
 pub(crate) struct DepthSource<S: Simd> {

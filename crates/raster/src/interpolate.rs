@@ -6,8 +6,9 @@
 use crate::lanes::{pack, to_byte};
 use crate::wave::{BLOCKS, PerBlock, Strip};
 use fearless_simd::{f32x16, prelude::*, u32x16};
-use fillrate_depth::block::{LANE_X, LANE_Y};
-use fillrate_frontend::{Layout, MAX_STAGES, SUBPIXELS, Vec4};
+use fillrate_block::{LANE_X, LANE_Y};
+use fillrate_stream::limits::MAX_STAGES;
+use fillrate_transform::{Layout, SUBPIXELS, Vec4};
 
 /// How the four values of a slot vary over a triangle.
 #[derive(Clone, Copy, Debug, Default)]

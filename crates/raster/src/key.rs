@@ -4,6 +4,7 @@ use crate::blend::Output;
 use crate::combiner::{Formula, Join, Register, Step, Tap};
 use crate::lanes::pack;
 use crate::texture::Unit;
+use crate::texture::store::TextureStore;
 use fillrate_activity::Access;
 use fillrate_chip::Chip;
 use fillrate_depth::{DepthBuffer, DrawPlan, stencil, z};
@@ -47,6 +48,7 @@ impl Key {
         context: &Arc<Context>,
         pixels: Option<PixelKind>,
         buffer: Option<&mut DepthBuffer>,
+        textures: &TextureStore,
         chip: &Chip,
     ) -> Self {
         let state = &context.state;
@@ -89,7 +91,8 @@ impl Key {
                 || program.steps.iter().chain(&fog).chain(&smooth).any(|step| step.reads(register))
         };
         let bound = context.textures.iter().zip(stages).enumerate();
-        let bound = bound.filter_map(|(index, (binding, stage))| Some((index, stage, binding.as_ref()?)));
+        let bound =
+            bound.filter_map(|(index, (binding, stage))| Some((index, stage, textures.bind(binding.as_ref()?)?)));
         Self {
             depth,
             depth_limits: if state.viewport.clip_depth { [0, max] } else { [near.min(far), near.max(far)] },

@@ -1,12 +1,13 @@
 //! The SIMD rasterizer of fillrate: setup, traversal, texturing, combiners, fog, alpha test, blend and dither.
 //!
-//! [`Rasterizer`] queues clears and draws, and reduces each draw's state to a key. Running the queue makes the
-//! triangles, then draws each band of 64 rows on its own thread: coverage and the depth tests block by block, and colour in
-//! waves of blocks, sixteen pixels at a time. Colour is 8-bit integer arithmetic and the rest is IEEE arithmetic in a fixed
-//! order, so every instruction set gives the same bits. The tests hold them all to a scalar oracle.
+//! [`Rasterizer`] reduces each draw's state to a key, and hands out the target as [`Band`]s. A band draws triangles:
+//! coverage and the depth tests block by block, and colour in waves of blocks, sixteen pixels at a time. Colour is 8-bit
+//! integer arithmetic and the rest is IEEE arithmetic in a fixed order, so every instruction set gives the same bits. The
+//! tests hold them all to a scalar oracle.
 
 mod band;
 mod blend;
+mod blit;
 mod clear;
 mod color_buffer;
 mod combiner;
@@ -19,10 +20,10 @@ mod key;
 mod lanes;
 mod pipeline;
 mod probe;
-mod queue;
 mod rasterizer;
 mod shade;
 mod surfaces;
+mod task;
 mod texture;
 mod traverse;
 mod wave;
@@ -30,5 +31,10 @@ mod wave;
 #[cfg(test)]
 mod tests;
 
-pub use probe::{Fate, ProbedFragment};
-pub use rasterizer::{Rasterizer, Settings};
+pub use band::{BAND_ROWS, Band, Outputs};
+pub use blit::{blit, fetch_values};
+pub use probe::{Fate, Origin, ProbedFragment};
+pub use rasterizer::Rasterizer;
+pub use surfaces::Surfaces;
+pub use task::{Primitives, Task};
+pub use texture::store::TextureStore;

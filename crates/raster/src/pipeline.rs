@@ -11,15 +11,16 @@ use crate::interpolate::Perspective;
 use crate::key::Key;
 use crate::probe::{self, Fate};
 use crate::shade::Shader;
-use crate::traverse;
 use crate::wave::{BLOCKS, PerBlock, Strips};
 use fearless_simd::{prelude::*, u32x16};
 use fillrate_activity::{BLOCK_SIDE, Block, PixelMask};
-use fillrate_depth::block::Words;
-use fillrate_depth::hyperz::hier_z::Verdict;
-use fillrate_depth::{each_strip, z};
-use fillrate_frontend::{PixelRect, Triangle, Vec4};
+use fillrate_block::Words;
+use fillrate_block::each_strip;
+use fillrate_depth::hyperz::hier_z::Outcome;
+use fillrate_depth::z;
+use fillrate_frontend::PixelRect;
 use fillrate_stream::PixelKind;
+use fillrate_transform::{Triangle, Vec4};
 
 /// What the triangles of one draw share.
 #[derive(Clone, Copy)]
@@ -42,7 +43,7 @@ struct Wave {
 }
 
 pub(crate) struct Pipeline<'a, 'b, S: Simd> {
-    simd: S,
+    pub simd: S,
     pub draw: Draw<'a>,
     pub band: &'a mut Band<'b>,
     shader: &'a mut Shader<S>,
@@ -63,39 +64,8 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
         shader: &'a mut Shader<S>,
         waiting: &'a mut Vec<Tested<S>>,
     ) -> Self {
-        let draws_color = draw.key.output.is_some() && band.settings.pictures;
+        let draws_color = draw.key.output.is_some() && band.outputs.pictures;
         Self { simd, draw, band, shader, waiting, wave: Wave::default(), draws_color, set_up: false }
-    }
-
-    /// Draws triangles that are numbered from `first_primitive`.
-    #[inline(always)]
-    pub fn run(&mut self, triangles: &[Triangle], first_primitive: u32) {
-        let Draw { key, pixels, .. } = self.draw;
-        let state = &key.context.state;
-        let rare_state =
-            key.writes_late || key.w_scale.is_some() || state.stencil.is_some() || state.polygons.stipple.is_some();
-        // Most draws get a copy of the loop that has none of these in it.
-        if rare_state || pixels.is_some() || self.band.settings.probe.is_some() {
-            self.run_as::<true>(triangles, first_primitive);
-        } else {
-            self.run_as::<false>(triangles, first_primitive);
-        }
-        self.flush();
-    }
-
-    #[inline(never)]
-    fn run_as<const RARE: bool>(&mut self, triangles: &[Triangle], first_primitive: u32) {
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                let [top, bottom] = self.band.rows();
-                for (index, triangle) in triangles.iter().enumerate() {
-                    if (triangle.rows[0] <= bottom) & (triangle.rows[1] >= top) {
-                        traverse::draw::<S, RARE>(self.simd, self, triangle, first_primitive + index as u32);
-                    }
-                }
-            },
-        );
     }
 
     #[inline(always)]
@@ -118,20 +88,20 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
     ) {
         let (simd, key, covered) = (self.simd, self.draw.key, block.covered);
         let corner = [u32::from(block.x) * BLOCK_SIDE, u32::from(block.y) * BLOCK_SIDE];
-        let probed = if RARE { probe::probed(self.band.settings.probe, &block) } else { 0 };
+        let probed = if RARE { probe::probed(self.band.outputs.probe, &block) } else { 0 };
         if probed != 0 {
             self.flush();
         }
         let mut tested = Tested::new([u32x16::splat(simd, 0); 4], block.covered);
         if let (Some(plan), Some(buffer)) = (&key.depth, &mut self.band.depth) {
             if let Some(test) = &plan.hier_z
-                && let verdict = buffer.judge(test, &depth.plane, &block)
-                && verdict != Verdict::Draw
+                && let outcome = buffer.test_hier_z(test, &depth.plane, &block)
+                && outcome != Outcome::Draw
             {
-                if let Some((x, y)) = self.band.settings.probe.filter(|_| probed != 0) {
-                    self.band.note(&block, Fate::HierZ, [0, depth.plane.at(x, y)]);
+                if let Some((x, y)) = self.band.outputs.probe.filter(|_| probed != 0) {
+                    self.band.probe(&block, Fate::HierZ, [0, depth.plane.at(x, y)]);
                 }
-                let culled_with_region = verdict == Verdict::RejectedAlready;
+                let culled_with_region = outcome == Outcome::RejectedWithRegion;
                 return self.band.record.blocks.push(Block { culled: true, culled_with_region, ..block });
             }
             tested.depths = match (values, key.w_scale.filter(|_| RARE)) {
@@ -197,12 +167,12 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
             [(alive, Fate::AlphaTest), (tested.stencil_passed, Fate::Stencil), (tested.depth_passed, Fate::Depth)];
         let failed = tests.into_iter().find(|(passed, _)| passed & probed == 0);
         let depth = tested.depths[lane as usize / 16][lane as usize % 16];
-        self.band.note(block, failed.map_or(Fate::Written, |(_, fate)| fate), [color, depth]);
+        self.band.probe(block, failed.map_or(Fate::Written, |(_, fate)| fate), [color, depth]);
     }
 
-    /// Takes the wave through the colour stages, and gives the pixels that the alpha test did not drop.
+    /// Takes the wave through the colour stages, and gives the pixels that passed the alpha test.
     #[inline(never)]
-    fn flush(&mut self) -> PerBlock<PixelMask> {
+    pub fn flush(&mut self) -> PerBlock<PixelMask> {
         let mut alive = [PixelMask::MAX; BLOCKS];
         if self.wave.count == 0 {
             return alive;

@@ -1,4 +1,4 @@
-//! The story of one pixel.
+//! The fragments of one pixel, for `inspect`.
 
 use fillrate_activity::{BLOCK_SIDE, Block, PixelMask};
 use fillrate_depth::{DEPTH_BITS, STENCIL_SHIFT};
@@ -45,16 +45,23 @@ pub struct ProbedFragment {
     pub stencil_after: u8,
 }
 
-/// What the story needs to know of a job.
+/// Where a clear, a draw or a copy came from.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Origin {
+pub struct Origin {
+    /// Its index in the frame.
     pub draw: usize,
+    /// The recorded call, if the stream numbers them.
     pub call: Option<u64>,
-    /// What the depth surface's fast-cleared blocks hold once it is done.
-    pub clear_word: u32,
 }
 
 impl ProbedFragment {
+    /// A copy that left this colour in the pixel, and did not change the depth and stencil of the fragment `before`.
+    pub fn copied(origin: Origin, color: u32, before: Option<&Self>) -> Self {
+        let copied = Self::new(origin, Fate::Copied, [color, 0], [color, 0]);
+        let &Self { depth_after, stencil_after, .. } = before.unwrap_or(&copied);
+        Self { depth_after, stencil_after, ..copied }
+    }
+
     /// `own` and `after` are each a colour and a depth word.
     pub(crate) fn new(origin: Origin, fate: Fate, own: [u32; 2], after: [u32; 2]) -> Self {
         Self {

@@ -9,7 +9,7 @@ use crate::texture::{Coordinates, Footprints, Request, Scratch};
 use crate::wave::{PerBlock, Strips};
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use fillrate_activity::PixelMask;
-use fillrate_frontend::Layout;
+use fillrate_transform::Layout;
 
 /// The working memory of one thread.
 pub(crate) struct Shader<S: Simd> {

@@ -1,45 +1,97 @@
 //! The pixels of all surfaces.
 
 use crate::color_buffer::ColorBuffer;
+use fillrate_block::Grid;
 use fillrate_chip::HyperZ;
 use fillrate_depth::DepthBuffer;
-use fillrate_depth::block::Grid;
 use fillrate_depth::hyperz::compress::Format;
 use fillrate_frontend::SurfaceInfo;
 use fillrate_stream::{Rect, SurfaceFormat, SurfaceId};
 use std::collections::BTreeMap;
 
+/// The pixels of all surfaces.
 #[derive(Debug, Default)]
-pub(crate) struct Surfaces {
-    pub colors: BTreeMap<SurfaceId, ColorBuffer>,
-    pub depths: BTreeMap<SurfaceId, DepthBuffer>,
+pub struct Surfaces {
+    pub(crate) colors: BTreeMap<SurfaceId, ColorBuffer>,
+    pub(crate) depths: BTreeMap<SurfaceId, DepthBuffer>,
 }
 
 impl Surfaces {
-    pub fn create(&mut self, surface: &SurfaceInfo, hyperz: &HyperZ) {
+    /// Makes a surface in place of any of its name, whose pixels are stretched over `keep` if that is given.
+    pub fn create(&mut self, surface: &SurfaceInfo, keep: Option<Rect>, hyperz: &HyperZ) {
+        let id = surface.id;
+        let old_grid = self.colors.get(&id).map(|color| color.grid).or(self.depths.get(&id).map(DepthBuffer::grid));
+        let kept =
+            keep.zip(old_grid).map(|(placed, old)| (placed, old, self.read(id, Rect::sized(old.width, old.height))));
+        self.delete(id);
         if surface.format.is_depth() {
-            self.depths.insert(surface.id, DepthBuffer::new(grid(surface), depth_format(surface), hyperz));
+            self.depths.insert(id, DepthBuffer::new(grid(surface), depth_format(surface), hyperz));
         } else {
-            self.colors.insert(surface.id, ColorBuffer::new(grid(surface), surface.format));
+            self.colors.insert(id, ColorBuffer::new(grid(surface), surface.format));
+        }
+        let Some((placed, old, words)) = kept else { return };
+        let rect = placed.intersection(surface.rect());
+        let word = |x: i32, y: i32| {
+            let row = nearest(y.abs_diff(placed.y), placed.height, old.height);
+            words[row * old.width as usize + nearest(x.abs_diff(placed.x), placed.width, old.width)]
+        };
+        let stretched = (rect.y..rect.bottom()).flat_map(|y| (rect.x..rect.right()).map(move |x| word(x, y)));
+        match self.depths.get_mut(&id) {
+            Some(depth) => depth.restore(rect, stretched),
+            None => self.write(id, rect, stretched),
         }
     }
 
+    /// Gives a 16-bit depth surface 24 bits and stencil.
+    pub fn widen_depth(&mut self, id: SurfaceId) {
+        self.depths.entry(id).and_modify(DepthBuffer::widen);
+    }
+
+    /// Frees a surface.
     pub fn delete(&mut self, id: SurfaceId) {
         self.colors.remove(&id);
         self.depths.remove(&id);
     }
 
-    pub fn depth(&mut self, surface: Option<SurfaceInfo>) -> Option<&mut DepthBuffer> {
-        self.depths.get_mut(&surface?.id)
+    /// Copies a window's colour, or a part of it, to its front buffer.
+    pub fn show(&mut self, back: SurfaceId, front: SurfaceId, part: Option<Rect>) {
+        if let Some(rect) = part {
+            return self.write(front, rect, self.read(back, rect).into_iter());
+        }
+        let Some(mut shown) = self.colors.remove(&front) else { return };
+        self.colors.get(&back).into_iter().for_each(|back| shown.blocks.clone_from(&back.blocks));
+        self.colors.insert(front, shown);
     }
 
-    pub fn scan(&self, id: SurfaceId, rect: Rect, take: impl FnMut(&mut [u32])) {
+    /// The rows of a rectangle inside a surface: RGBA with red lowest, or depth with stencil in the top byte.
+    pub fn read(&self, id: SurfaceId, rect: Rect) -> Vec<u32> {
+        let mut words = Vec::with_capacity(rect.width as usize * rect.height as usize);
+        self.scan(id, rect, &mut |rows| words.extend_from_slice(rows));
+        words
+    }
+
+    /// Hands over copies of those rows, one or a few at a time.
+    pub fn scan(&self, id: SurfaceId, rect: Rect, take: &mut dyn FnMut(&mut [u32])) {
         if let Some(buffer) = self.colors.get(&id) {
             buffer.grid.scan(rect, |index| &buffer.blocks[index], take);
         } else if let Some(buffer) = self.depths.get(&id) {
             buffer.scan(rect, take);
         }
     }
+
+    /// Replaces a rectangle inside a colour surface.
+    pub(crate) fn write(&mut self, id: SurfaceId, rect: Rect, pixels: impl Iterator<Item = u32>) {
+        self.colors.entry(id).and_modify(|buffer| buffer.write(rect, pixels));
+    }
+
+    pub(crate) fn depth(&mut self, surface: Option<SurfaceInfo>) -> Option<&mut DepthBuffer> {
+        self.depths.get_mut(&surface?.id)
+    }
+}
+
+/// Which of `from` pixels lies under the centre of pixel `at`, when they are stretched over `to`.
+pub(crate) fn nearest(at: u32, to: u32, from: u32) -> usize {
+    ((2 * u64::from(at) + 1) * u64::from(from) / (2 * u64::from(to))) as usize
 }
 
 pub(crate) fn grid(surface: &SurfaceInfo) -> Grid {

@@ -2,21 +2,48 @@
 
 use crate::coverage::{self, Edges};
 use crate::depth_test::DepthSource;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Draw, Pipeline};
 use fearless_simd::Simd;
 use fillrate_activity::{BLOCK_SIDE, Block, PixelMask};
-use fillrate_depth::block::{self, Words};
-use fillrate_frontend::{Layout, PixelRect, Triangle};
+use fillrate_block::{self as block, Words};
+use fillrate_frontend::PixelRect;
 use fillrate_stream::PixelKind;
+use fillrate_transform::{Layout, Triangle};
+
+/// Draws triangles that are numbered from `first`.
+#[inline(always)]
+pub(crate) fn triangles<S: Simd>(pipeline: &mut Pipeline<S>, triangles: &[Triangle], first: u32) {
+    let Draw { key, pixels, .. } = pipeline.draw;
+    let state = &key.context.state;
+    let rare_state =
+        key.writes_late || key.w_scale.is_some() || state.stencil.is_some() || state.polygons.stipple.is_some();
+    // The loop is compiled twice. Most draws get the copy without `RARE`, which tests for none of these.
+    if rare_state || pixels.is_some() || pipeline.band.outputs.probe.is_some() {
+        each_triangle::<S, true>(pipeline, triangles, first);
+    } else {
+        each_triangle::<S, false>(pipeline, triangles, first);
+    }
+    pipeline.flush();
+}
+
+#[inline(never)]
+fn each_triangle<S: Simd, const RARE: bool>(pipeline: &mut Pipeline<S>, triangles: &[Triangle], first: u32) {
+    pipeline.simd.vectorize(
+        #[inline(always)]
+        || {
+            let [top, bottom] = pipeline.band.rows();
+            for (index, triangle) in triangles.iter().enumerate() {
+                if (triangle.rows[0] <= bottom) & (triangle.rows[1] >= top) {
+                    draw::<S, RARE>(pipeline.simd, pipeline, triangle, first + index as u32);
+                }
+            }
+        },
+    );
+}
 
 /// Draws the part of a triangle that lies in the pipeline's band.
 #[inline(always)]
-pub(crate) fn draw<S: Simd, const RARE: bool>(
-    simd: S,
-    pipeline: &mut Pipeline<S>,
-    triangle: &Triangle,
-    primitive: u32,
-) {
+fn draw<S: Simd, const RARE: bool>(simd: S, pipeline: &mut Pipeline<S>, triangle: &Triangle, primitive: u32) {
     let (key, slots, pixels) = (pipeline.draw.key, pipeline.draw.slots, pipeline.draw.pixels.filter(|_| RARE));
     let position = |corner: usize| slots[triangle.vertices[corner] as usize + Layout::POSITION];
     let positions = [position(0), position(1), position(2)];
@@ -53,10 +80,18 @@ pub(crate) fn draw<S: Simd, const RARE: bool>(
 /// A pixel rectangle's values in a block. A bitmap also takes its holes out of `covered`.
 #[inline(never)]
 fn values_of(pixels: &PixelRect, x: u32, y: u32, covered: &mut PixelMask) -> Words {
-    let value = |lane: usize| pixels.value_at(x + lane as u32 % BLOCK_SIDE, y + lane as u32 / BLOCK_SIDE);
+    let value = |lane: usize| value_at(pixels, x + lane as u32 % BLOCK_SIDE, y + lane as u32 / BLOCK_SIDE);
     let values = Words(std::array::from_fn(value));
     if pixels.kind == PixelKind::Bitmap {
         *covered &= values.0.iter().rev().fold(0, |mask, &value| mask << 1 | PixelMask::from(value != 0));
     }
     values
+}
+
+/// The value of a pixel rectangle that falls on the centre of a pixel.
+pub(crate) fn value_at(PixelRect { quad, values, .. }: &PixelRect, x: u32, y: u32) -> u32 {
+    let index = |pixel: u32, axis: usize| {
+        (((pixel as f32 + 0.5 - quad.position[axis]) / quad.zoom[axis]) as usize).min(quad.size[axis] - 1)
+    };
+    values[index(y, 1) * quad.size[0] + index(x, 0)]
 }

@@ -43,7 +43,7 @@ impl Strip {
 
     #[inline(always)]
     pub fn lanes<S: Simd>(self, simd: S) -> mask32x16<S> {
-        fillrate_depth::block::lanes(simd, self.pixels.into(), 0)
+        fillrate_block::lanes(simd, self.pixels.into(), 0)
     }
 }
 

@@ -17,6 +17,7 @@ pub mod cut;
 mod display;
 mod draw;
 mod frame;
+pub mod limits;
 pub mod log;
 mod math;
 mod notation;

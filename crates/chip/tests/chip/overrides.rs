@@ -1,4 +1,4 @@
-use fillrate_chip::{Bound, Chip, ChipSpec, DisplayMode, Key};
+use fillrate_chip::{Bound, Chip, ChipSpec, Key};
 
 #[test]
 fn letter_case_and_spaces_do_not_matter() {
@@ -75,13 +75,4 @@ fn a_field_that_was_set_directly_is_checked_too() {
     let mut chip = Chip::default();
     chip.memory.banks = 0;
     assert!(chip.validate().unwrap_err().to_string().contains("`memory.banks` cannot be 0"));
-}
-
-#[test]
-fn scanout_must_leave_time_for_drawing() {
-    // A fetch of 256 bytes takes 16 + 6 of 110 million clocks a second: at most 1280 MB/s, less refresh.
-    let mode = Some(DisplayMode { width: 1000, height: 1000, pixel_bytes: 4 });
-    let check = |hz| Chip::load(&format!("tnt,display.refresh_hz={hz}")).unwrap().check_display(mode);
-    assert!(check(318).is_ok());
-    assert!(check(319).unwrap_err().to_string().starts_with("`display.refresh_hz` cannot be 319"));
 }

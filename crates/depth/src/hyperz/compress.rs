@@ -13,10 +13,11 @@
 //!
 //! Drawing needs only the size, which [`measure`] finds without writing a bit. Tests hold it to [`encode`].
 
-use crate::block::Words;
-use crate::{DEPTH_BITS, STENCIL_SHIFT, each_strip};
+use crate::{DEPTH_BITS, STENCIL_SHIFT};
 use fearless_simd::{i32x16, mask32x16, prelude::*};
 use fillrate_activity::{PixelMask, Storage};
+use fillrate_block::Words;
+use fillrate_block::each_strip;
 
 const ESCAPE: u32 = 3;
 const BREAK_BITS: u32 = 4;

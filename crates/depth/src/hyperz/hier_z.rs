@@ -2,10 +2,11 @@
 //!
 //! A reference is found afresh from its block after every write, so it is safe whatever the write's comparison was.
 
-use crate::block::{BAND_BLOCKS, Words};
-use crate::{DEPTH_BITS, each_strip, stencil, z::Plane};
+use crate::{DEPTH_BITS, stencil, z::Plane};
 use fearless_simd::prelude::*;
-use fillrate_activity::{BLOCK_SIDE, StandDown};
+use fillrate_activity::{BLOCK_SIDE, Bypass};
+use fillrate_block::each_strip;
+use fillrate_block::{BAND_BLOCKS, Words};
 use fillrate_chip::{Bound, HierZ};
 use fillrate_stream::{Compare, StencilFace};
 
@@ -30,27 +31,22 @@ impl Direction {
         if depth > max / 2 { Self::Lesser } else { Self::Greater }
     }
 
-    /// An exclusive or with this makes greater mean farther.
+    /// A mask that, combined with a depth by exclusive or, makes greater mean farther in either direction.
     pub fn flip(self, max: u32) -> u32 {
         if self == Self::Lesser { 0 } else { max }
     }
 }
 
 /// Why a draw may not use references that are kept for this direction, if it may not.
-pub(crate) fn stand_down(
-    compare: Compare,
-    kept: Direction,
-    faces: &[StencilFace],
-    from_pixels: bool,
-) -> Option<StandDown> {
+pub(crate) fn bypass(compare: Compare, kept: Direction, faces: &[StencilFace], from_pixels: bool) -> Option<Bypass> {
     if matches!(compare, Compare::Always | Compare::Never | Compare::NotEqual) {
-        Some(StandDown::NoDirection)
+        Some(Bypass::NoDirection)
     } else if Direction::of(compare).is_some_and(|direction| direction != kept) {
-        Some(StandDown::OppositeDirection)
+        Some(Bypass::OppositeDirection)
     } else if faces.iter().any(stencil::writes_on_failure) {
-        Some(StandDown::StencilOnFail)
+        Some(Bypass::StencilOnFail)
     } else if from_pixels {
-        Some(StandDown::DepthFromPixels)
+        Some(Bypass::DepthFromPixels)
     } else {
         None
     }
@@ -95,15 +91,15 @@ impl Test {
     }
 }
 
-/// What hierarchical Z makes of a block.
+/// The outcome of the test of a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Outcome {
     /// One of its pixels might be visible.
     Draw,
-    /// It is hidden, and finding that out took a step.
+    /// It is hidden. The test took time in the pipes.
     Reject,
     /// It lies in a region that was rejected at an earlier block.
-    RejectedAlready,
+    RejectedWithRegion,
 }
 
 /// The references of one band, and Greene's pyramid above them.
@@ -124,27 +120,27 @@ impl<'a> References<'a> {
     }
 
     #[inline(always)]
-    pub fn judge(&mut self, test: &Test, plane: &Plane, primitive: u32, block: [u32; 2], index: usize) -> Verdict {
+    pub fn test(&mut self, test: &Test, plane: &Plane, primitive: u32, block: [u32; 2], index: usize) -> Outcome {
         if test.levels > 1
-            && let Some(verdict) = self.judge_regions(test, plane, primitive, block)
+            && let Some(outcome) = self.test_regions(test, plane, primitive, block)
         {
-            return verdict;
+            return outcome;
         }
         match self.farthest.get(index) {
-            Some(&reference) if test.hides(plane, block, BLOCK_SIDE, reference) => Verdict::Reject,
-            _ => Verdict::Draw,
+            Some(&reference) if test.hides(plane, block, BLOCK_SIDE, reference) => Outcome::Reject,
+            _ => Outcome::Draw,
         }
     }
 
     /// Walks down the pyramid. A primitive is tested once against each region that it enters.
     #[inline(never)]
-    fn judge_regions(&mut self, test: &Test, plane: &Plane, primitive: u32, [x, y]: [u32; 2]) -> Option<Verdict> {
+    fn test_regions(&mut self, test: &Test, plane: &Plane, primitive: u32, [x, y]: [u32; 2]) -> Option<Outcome> {
         self.regions.resize(self.blocks * (test.levels as usize - 1), (u32::MAX, false));
         for level in (1..test.levels).rev() {
             let corner = [x >> level << level, (y % BAND_BLOCKS) >> level << level].map(|at| at as usize);
             let region = (level as usize - 1) * self.blocks + corner[1] * self.columns + corner[0];
             match self.regions[region] {
-                (tested, true) if tested == primitive => return Some(Verdict::RejectedAlready),
+                (tested, true) if tested == primitive => return Some(Outcome::RejectedWithRegion),
                 (tested, false) if tested == primitive => continue,
                 _ => {}
             }
@@ -152,7 +148,7 @@ impl<'a> References<'a> {
             let hidden = self.farthest_of_region(corner, 1 << level, test.flip).is_some_and(hides);
             self.regions[region] = (primitive, hidden);
             if hidden {
-                return Some(Verdict::Reject);
+                return Some(Outcome::Reject);
             }
         }
         None

@@ -120,7 +120,7 @@ fn no_frame_exceeds_a_peak_and_every_memory_clock_is_explained() {
             let (chip, dram) = (&case.chip, stats.dram);
             assert!(stats.bytes.total as f64 <= chip.peak_bytes_per_second() * stats.seconds);
             assert!(stats.fragments.shaded as f64 <= chip.peak_pixels_per_second() * stats.seconds);
-            assert!(stats.agp.total as f64 <= chip.agp.bytes_per_second() * stats.seconds);
+            assert!(stats.agp.total as f64 <= fillrate_timing::agp_bytes_per_second(&chip.agp) * stats.seconds);
             assert!(dram.useful_bytes <= stats.bytes.total);
             assert_eq!(
                 dram.data_clocks * u64::from(chip.memory.clock_bytes()),

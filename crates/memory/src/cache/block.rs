@@ -3,7 +3,7 @@
 //! A line is one block of the bound surface. It is filled and written back burst by burst, so only bursts that hold a
 //! needed pixel cross the bus. Writes have byte masks and need no read. A compressed depth block moves as a whole.
 
-use crate::Client;
+use crate::client::Client;
 use crate::controller::Controller;
 use crate::dram::{Direction, Port};
 use crate::layout::SurfaceLayout;
@@ -56,7 +56,7 @@ impl BlockCache {
         Self { layout, ports, compresses, bytes, capacity: 1, lines: Vec::new(), oldest: 0, line_of: Vec::new() }
     }
 
-    /// Turns to a surface. Lines of another surface, or of other clients, are written back first.
+    /// Switches to a surface. Lines of another surface, or of other clients, are written back first.
     pub(crate) fn bind(&mut self, layout: &SurfaceLayout, ports: Ports, controller: &mut Controller) {
         if (layout, ports) != (&self.layout, self.ports) {
             self.flush(controller);
@@ -88,7 +88,7 @@ impl BlockCache {
         if new && block.before != Storage::Full {
             (line.stored, line.valid) = (block.before, WHOLE);
             if block.before == Storage::Cleared {
-                controller.traffic.cleared_blocks_used += u64::from(read != 0);
+                controller.stats.fast_clear.reads_saved += u64::from(read != 0);
             } else if read != 0 {
                 move_compressed(
                     &self.layout,
@@ -108,7 +108,7 @@ impl BlockCache {
     /// Writes everything back, and empties the cache.
     pub(crate) fn flush(&mut self, controller: &mut Controller) {
         let (newer, older) = self.lines.split_at(self.oldest);
-        older.iter().chain(newer).for_each(|line| self.retire(line, controller));
+        older.iter().chain(newer).for_each(|line| self.write_back(line, controller));
         self.lines.clear();
         self.oldest = 0;
     }
@@ -118,19 +118,25 @@ impl BlockCache {
     fn find(&mut self, block: [u16; 2], controller: &mut Controller) -> (usize, bool) {
         let number = usize::from(block[1]) * self.layout.blocks[0] as usize + usize::from(block[0]);
         let last = self.line_of[number] as usize;
-        let lookups = &mut controller.traffic.lookups[self.ports.read as usize];
-        lookups.all += 1;
-        if self.lines.get(last).is_some_and(|line| line.block == block) {
+        let hit = self.lines.get(last).is_some_and(|line| line.block == block);
+        let caches = &mut controller.stats.caches;
+        match (self.ports.read, hit) {
+            (Client::ColorRead, true) => caches.color_hits += 1,
+            (Client::ColorRead, false) => caches.color_misses += 1,
+            (Client::DepthRead, true) => caches.depth_hits += 1,
+            (Client::DepthRead, false) => caches.depth_misses += 1,
+            _ => {}
+        }
+        if hit {
             return (last, false);
         }
-        lookups.misses += 1;
         let (empty, mut index) = (Line { block, ..Line::default() }, self.lines.len());
         if index < self.capacity {
             self.lines.push(empty);
         } else {
             index = self.oldest;
             self.oldest = if index + 1 == self.capacity { 0 } else { index + 1 };
-            self.retire(&self.lines[index], controller);
+            self.write_back(&self.lines[index], controller);
             self.lines[index] = empty;
         }
         self.line_of[number] = index as u32;
@@ -144,7 +150,7 @@ impl BlockCache {
         if missing != 0 {
             let cells = self.layout.bursts.touched(missing);
             let bytes = self.layout.request(controller, Port(self.ports.read, Direction::Read), line.block, cells);
-            controller.book(line.block, bytes);
+            controller.attribute(line.block, bytes);
             line.fetched |= self.layout.bursts.fill(cells);
         }
         line.wanted |= read;
@@ -153,7 +159,7 @@ impl BlockCache {
     }
 
     #[inline(always)]
-    fn retire(&self, line: &Line, controller: &mut Controller) {
+    fn write_back(&self, line: &Line, controller: &mut Controller) {
         let port = Port(self.ports.write, Direction::Write);
         let mut useful = (line.wanted & line.fetched).count_ones();
         match line.pending {
@@ -162,19 +168,22 @@ impl BlockCache {
             Storage::Full => {
                 let pixels = if line.stored == Storage::Full { line.dirty } else { WHOLE };
                 let bytes = self.layout.request(controller, port, line.block, self.layout.bursts.touched(pixels));
-                controller.book(line.block, bytes);
-                controller.traffic.incompressible_blocks += u64::from(self.compresses);
+                controller.attribute(line.block, bytes);
+                controller.stats.compression.full += u64::from(self.compresses);
                 useful += pixels.count_ones();
             }
             Storage::Quarter | Storage::Half => {
                 move_compressed(&self.layout, port, line.block, line.pending, controller);
-                let traffic = &mut controller.traffic;
-                let counts =
-                    if line.pending == Storage::Half { &mut traffic.half_blocks } else { &mut traffic.quarter_blocks };
-                counts[usize::from(line.two_planes)] += 1;
+                let modes = &mut controller.stats.compression;
+                *match (line.pending, line.two_planes) {
+                    (Storage::Half, false) => &mut modes.half_one_plane,
+                    (Storage::Half, true) => &mut modes.half_two_planes,
+                    (_, false) => &mut modes.quarter_one_plane,
+                    (_, true) => &mut modes.quarter_two_planes,
+                } += 1;
             }
         }
-        controller.traffic.useful_bytes += u64::from(useful * self.layout.pixel_bytes);
+        controller.stats.dram.useful_bytes += u64::from(useful * self.layout.pixel_bytes);
     }
 }
 
@@ -182,6 +191,6 @@ impl BlockCache {
 fn move_compressed(layout: &SurfaceLayout, port: Port, block: [u16; 2], storage: Storage, controller: &mut Controller) {
     let useful = layout.block_bytes() >> if storage == Storage::Quarter { 2 } else { 1 };
     let bytes = controller.request(port, layout.locate(block), useful);
-    controller.book(block, bytes);
-    controller.traffic.useful_bytes += u64::from(useful);
+    controller.attribute(block, bytes);
+    controller.stats.dram.useful_bytes += u64::from(useful);
 }

@@ -1,11 +1,9 @@
 //! The caches. Each is fully associative and replaces its oldest line.
 
 mod block;
-mod fifo;
 mod texture;
 mod vertex;
 
 pub(crate) use block::{BlockCache, Ports};
-pub(crate) use fifo::Stamp;
 pub(crate) use texture::TextureCache;
 pub use vertex::{VertexCache, VertexReuse};

@@ -1,9 +1,9 @@
 //! The texture cache, which all units share.
 
-use super::fifo::Fifo;
-use crate::Client;
+use crate::client::Client;
 use crate::controller::Controller;
 use crate::dram::{Direction, Port};
+use crate::fifo::Fifo;
 use crate::residency::StoredTexture;
 use fillrate_activity::Footprint;
 
@@ -49,16 +49,15 @@ impl TextureCache {
             misses += usize::from(fifo.misses(&mut stamps[line as usize]));
         }
         self.fifo = fifo;
-        let lookups = &mut controller.traffic.lookups[Client::Texture as usize];
-        lookups.all += u64::from(footprint.tiles.count_ones());
+        controller.stats.caches.texture_hits += u64::from(footprint.tiles.count_ones()) - misses as u64;
         if misses == 0 {
             return;
         }
 
-        lookups.misses += misses as u64;
+        controller.stats.caches.texture_misses += misses as u64;
         let wanted = misses as u64 * u64::from(self.line_bytes);
         let Some(start) = texture.address else {
-            controller.traffic.agp_texture += wanted;
+            controller.cross_agp(|agp| &mut agp.texture, wanted);
             return;
         };
         let mut transferred = 0;
@@ -66,8 +65,8 @@ impl TextureCache {
             let offset = u64::from(level.place(line)) * u64::from(self.line_bytes);
             transferred += controller.request(PORT, start + offset, self.line_bytes);
         }
-        controller.traffic.useful_bytes += wanted;
-        controller.book(block, transferred);
+        controller.stats.dram.useful_bytes += wanted;
+        controller.attribute(block, transferred);
     }
 
     pub(crate) fn clear(&mut self) {

@@ -1,6 +1,6 @@
 //! The post-transform vertex cache.
 
-use super::fifo::{Fifo, Stamp};
+use crate::fifo::{Fifo, Stamp};
 
 /// Keeps the latest transformed vertices of an indexed draw.
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! Colour and depth surfaces, tiled or linear.
 
-use super::Pattern;
+use super::pattern::Pattern;
 use crate::controller::Controller;
 use crate::dram::Port;
 use fillrate_activity::{BLOCK_SIDE, PixelMask, Surface};
@@ -95,14 +95,15 @@ impl SurfaceLayout {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Client;
+    use crate::client::Client;
     use crate::dram::Direction;
+    use fillrate_activity::SurfaceId;
     use fillrate_chip::Chip;
     use std::collections::BTreeMap;
 
     fn layout(width: u32, height: u32, pixel_bytes: u32, tiled: bool) -> (SurfaceLayout, Controller) {
         let memory = Chip::preset("radeon-ddr").unwrap().memory;
-        let surface = Surface { id: 0, width, height, pixel_bytes, depth: false, window: false, buffers: 1 };
+        let surface = Surface { id: SurfaceId(0), width, height, pixel_bytes, depth: false, window: false, buffers: 1 };
         (SurfaceLayout::new(&surface, tiled, &memory), Controller::new(&memory))
     }
 
@@ -125,7 +126,7 @@ mod tests {
             let port = Port(Client::ColorRead, Direction::Read);
             assert_eq!(layout.request(&mut controller, port, [3, 5], layout.bursts.touched(!0)), 256);
             controller.drain();
-            assert_eq!(controller.traffic.page_misses, pages);
+            assert_eq!(controller.stats.dram.page_misses, pages);
         }
     }
 }

@@ -108,7 +108,15 @@ mod tests {
         let mut layout = TextureLayout::default();
         for level in 0..levels {
             let [width, height] = [width, height].map(|side| (side >> level).max(1));
-            layout.define(&Texture { level: Level { texture: 0, face: 0, level }, width, height, texel_bits }, 64);
+            layout.define(
+                &Texture {
+                    level: Level { texture: fillrate_activity::TextureId(0), face: 0, level },
+                    width,
+                    height,
+                    texel_bits,
+                },
+                64,
+            );
         }
         layout
     }

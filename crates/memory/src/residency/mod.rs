@@ -5,13 +5,14 @@
 
 mod heap;
 
-use crate::cache::Stamp;
+use crate::client::Client;
 use crate::controller::Controller;
 use crate::dram::{Direction, Port};
+use crate::fifo::Stamp;
 use crate::layout::{SurfaceLayout, TextureLayout};
-use crate::{Client, Traffic};
-use fillrate_activity::{Buffer, Surface, Texture};
+use fillrate_activity::{Buffer, Surface, SurfaceId, Texture, TextureId};
 use fillrate_chip::Chip;
+use fillrate_counters::Stats;
 use heap::Heap;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -55,13 +56,13 @@ pub(crate) struct Residency {
     depth_in_blocks: bool,
     line_bytes: u32,
     heap: Heap,
-    surfaces: FxHashMap<u32, StoredSurface>,
+    surfaces: FxHashMap<SurfaceId, StoredSurface>,
     /// The room that all surfaces take, or would take.
     surface_bytes: u64,
     /// How many of them found none, and were given addresses past the end of memory.
     outside: usize,
     pub(crate) textures: Vec<StoredTexture>,
-    slots: FxHashMap<u32, Slot>,
+    slots: FxHashMap<TextureId, Slot>,
     vacant: Vec<Slot>,
     frame: u64,
     /// The resident textures, by the frame that last drew with them.
@@ -95,11 +96,11 @@ impl Residency {
         self.line_bytes
     }
 
-    pub(crate) fn surface(&self, id: u32) -> Option<&StoredSurface> {
+    pub(crate) fn surface(&self, id: SurfaceId) -> Option<&StoredSurface> {
         self.surfaces.get(&id)
     }
 
-    pub(crate) fn slot(&self, texture: u32) -> Option<Slot> {
+    pub(crate) fn slot(&self, texture: TextureId) -> Option<Slot> {
         self.slots.get(&texture).copied()
     }
 
@@ -115,18 +116,18 @@ impl Residency {
         (self.outside > 0).then(|| Overflow { needed: self.surface_bytes, size: self.size() })
     }
 
-    pub(crate) fn define_surface(&mut self, surface: &Surface, traffic: &mut Traffic) {
-        self.delete_surface(surface.id, traffic);
-        self.place(surface, traffic);
-        self.repack(traffic);
+    pub(crate) fn define_surface(&mut self, surface: &Surface, stats: &mut Stats) {
+        self.delete_surface(surface.id, stats);
+        self.place(surface, stats);
+        self.repack(stats);
     }
 
-    pub(crate) fn delete_surface(&mut self, id: u32, traffic: &mut Traffic) {
+    pub(crate) fn delete_surface(&mut self, id: SurfaceId, stats: &mut Stats) {
         self.unplace(id);
-        self.repack(traffic);
+        self.repack(stats);
     }
 
-    fn place(&mut self, surface: &Surface, traffic: &mut Traffic) {
+    fn place(&mut self, surface: &Surface, stats: &mut Stats) {
         let tiled = self.memory.tiled || surface.depth && self.depth_in_blocks;
         let mut layout = SurfaceLayout::new(surface, tiled, &self.memory);
         // Colour starts in the first bank and depth half-way round, so that the two seldom fight over a bank.
@@ -135,16 +136,16 @@ impl Residency {
         let alignment = banks * page_bytes;
         let bytes = (skew + u64::from(surface.buffers) * layout.bytes.max(1)).next_multiple_of(alignment);
 
-        let found = self.make_room(bytes, alignment, None, traffic);
+        let found = self.make_room(bytes, alignment, None, stats);
         let start = found.unwrap_or((self.size() + self.surface_bytes).next_multiple_of(alignment));
         layout.address = start + skew;
         self.surface_bytes += bytes;
         self.outside += usize::from(found.is_none());
         self.surfaces.insert(surface.id, StoredSurface { surface: *surface, layout, room: start..start + bytes });
-        tracing::debug!(surface.id, layout.address, bytes, fits = found.is_some(), "placed a surface");
+        tracing::debug!(id = surface.id.0, layout.address, bytes, fits = found.is_some(), "placed a surface");
     }
 
-    fn unplace(&mut self, id: u32) -> Option<Surface> {
+    fn unplace(&mut self, id: SurfaceId) -> Option<Surface> {
         let StoredSurface { surface, room, .. } = self.surfaces.remove(&id)?;
         self.surface_bytes -= room.end - room.start;
         if room.end <= self.size() {
@@ -156,15 +157,15 @@ impl Residency {
     }
 
     /// Places all surfaces afresh, if only the holes between them keep one out of video memory.
-    fn repack(&mut self, traffic: &mut Traffic) {
+    fn repack(&mut self, stats: &mut Stats) {
         if self.outside == 0 || self.surface_bytes > self.size() {
             return;
         }
-        while self.evict(None, traffic) {}
+        while self.evict(None, stats) {}
         let mut ids: Vec<_> = self.surfaces.keys().copied().collect();
         ids.sort_unstable();
         let surfaces: Vec<_> = ids.into_iter().filter_map(|id| self.unplace(id)).collect();
-        surfaces.iter().for_each(|surface| self.place(surface, traffic));
+        surfaces.iter().for_each(|surface| self.place(surface, stats));
     }
 
     /// A new texture goes to video memory if there is room without evicting another.
@@ -185,7 +186,7 @@ impl Residency {
         }
     }
 
-    pub(crate) fn delete_texture(&mut self, id: u32) {
+    pub(crate) fn delete_texture(&mut self, id: TextureId) {
         if let Some(slot) = self.slots.remove(&id) {
             self.release(slot);
             self.textures[slot] = StoredTexture::default();
@@ -201,10 +202,10 @@ impl Residency {
             self.resident.insert((now, Reverse(slot)));
         } else if last_drawn != now {
             let (bytes, in_use_since) = (self.texture_bytes(slot), Some(self.frame.saturating_sub(1)));
-            let address = self.make_room(bytes, self.line_bytes.into(), in_use_since, &mut controller.traffic);
+            let address = self.make_room(bytes, self.line_bytes.into(), in_use_since, &mut controller.stats);
             if let Some(address) = address {
                 controller.stream(Port(Client::Upload, Direction::Write), address, bytes);
-                controller.traffic.agp_upload += bytes;
+                controller.cross_agp(|agp| &mut agp.upload, bytes);
             }
             tracing::trace!(slot, bytes, address, "a draw needs a texture from the host");
             self.admit(slot, address);
@@ -234,26 +235,20 @@ impl Residency {
     }
 
     /// Allocates, evicting textures as needed, but none that was drawn with in frame `spare_since` or later.
-    fn make_room(
-        &mut self,
-        bytes: u64,
-        alignment: u64,
-        spare_since: Option<u64>,
-        traffic: &mut Traffic,
-    ) -> Option<u64> {
+    fn make_room(&mut self, bytes: u64, alignment: u64, spare_since: Option<u64>, stats: &mut Stats) -> Option<u64> {
         loop {
             let address = self.heap.allocate(bytes, alignment);
-            if address.is_some() || bytes > self.size() || !self.evict(spare_since, traffic) {
+            if address.is_some() || bytes > self.size() || !self.evict(spare_since, stats) {
                 return address;
             }
         }
     }
 
     /// Evicts the longest unused texture, unless it was drawn with in frame `spare_since` or later.
-    fn evict(&mut self, spare_since: Option<u64>, traffic: &mut Traffic) -> bool {
+    fn evict(&mut self, spare_since: Option<u64>, stats: &mut Stats) -> bool {
         let oldest = self.resident.first().filter(|(last_drawn, _)| spare_since.is_none() || *last_drawn < spare_since);
         let evicted = oldest.copied().is_some_and(|(_, Reverse(slot))| self.release(slot));
-        traffic.evictions += u64::from(evicted);
+        stats.residency.evictions += u64::from(evicted);
         evicted
     }
 }

@@ -3,12 +3,13 @@
 mod oracle;
 mod random;
 
-use crate::{Rasterizer, Settings};
+use crate::{Origin, Outputs, Primitives, Rasterizer, blit, fetch_values};
 use fearless_simd::{Level, prelude::*};
-use fillrate_activity::{Batch, Work};
+use fillrate_activity::Batch;
 use fillrate_chip::{Bound, Chip};
-use fillrate_frontend::{self as frontend, Backend, ClearJob, DrawJob, Frontend, SurfaceInfo};
-use fillrate_stream::{Command, Rect, SurfaceId};
+use fillrate_frontend::{Frontend, Job, Overrides, Shape, SurfaceInfo};
+use fillrate_stream::Command;
+use fillrate_transform::Geometry;
 use std::collections::BTreeSet;
 
 /// What one draw did.
@@ -23,97 +24,87 @@ struct Tally {
 
 const TILE_WRAP: i16 = 1023;
 
-/// The product's rasterizer, as a back end that keeps its record.
+/// What carries out the front end's jobs.
+trait Renderer {
+    fn run(&mut self, job: Job);
+    fn read(&self, surface: &SurfaceInfo) -> Vec<u32>;
+}
+
+/// The product's rasterizer, with each job drawn at once.
 struct Product {
     raster: Rasterizer,
+    chip: Chip,
+    level: Level,
     tallies: Vec<Tally>,
     culled: [usize; 2],
 }
 
 impl Product {
     fn new(chip: &Chip, level: Level, pictures: bool) -> Self {
-        let mut raster = Rasterizer::new(chip, Settings { pictures, probe: None, parallel: false });
-        raster.level = level;
-        Self { raster, tallies: Vec::new(), culled: [0; 2] }
+        let raster = Rasterizer::new(chip, Outputs { pictures, probe: None });
+        Self { raster, chip: chip.clone(), level, tallies: Vec::new(), culled: [0; 2] }
     }
 
     fn count(&mut self, batch: &Batch) {
-        let mut runs = batch.runs();
-        for event in &batch.events {
-            let (primitives, mut tally) = match &event.work {
-                Work::Draw(draw) => (&draw.primitives, Some(Tally::default())),
-                Work::Clear(clear) => (&clear.primitives, None),
-                _ => continue,
-            };
-            while let Some(run) = runs.next_in(primitives) {
-                let Some(tally) = &mut tally else { continue };
-                for block in run.blocks {
-                    tally.covered += block.covered.count_ones();
-                    tally.written += block.written.count_ones();
-                    tally.samples += u32::from(block.samples);
-                    self.culled[usize::from(block.culled_with_region)] += usize::from(block.culled);
-                }
-                for read in run.footprints {
-                    let tile =
-                        |bit: i16| [read.x.wrapping_add(bit % 8) & TILE_WRAP, read.y.wrapping_add(bit / 8) & TILE_WRAP];
-                    let tiles = (0..64).filter(|bit| read.tiles >> bit & 1 == 1).map(tile);
-                    tally.tiles.extend(tiles.map(|[x, y]| (read.unit, read.face, read.level, x, y)));
-                }
+        let (mut blocks, mut tally) = (batch.blocks(), Tally::default());
+        while let Some(next) = blocks.next_in(&(0..u32::MAX)) {
+            for block in next.blocks {
+                tally.covered += block.covered.count_ones();
+                tally.written += block.written.count_ones();
+                tally.samples += u32::from(block.samples);
+                self.culled[usize::from(block.culled_with_region)] += usize::from(block.culled);
             }
-            self.tallies.extend(tally);
+            for read in next.footprints {
+                let tile =
+                    |bit: i16| [read.x.wrapping_add(bit % 8) & TILE_WRAP, read.y.wrapping_add(bit / 8) & TILE_WRAP];
+                let tiles = (0..64).filter(|bit| read.tiles >> bit & 1 == 1).map(tile);
+                tally.tiles.extend(tiles.map(|[x, y]| (read.unit, read.face, read.level, x, y)));
+            }
         }
+        self.tallies.push(tally);
     }
 }
 
-impl Backend for Product {
-    fn record(&mut self, _: Work) {}
-
-    fn create_surface(&mut self, surface: &SurfaceInfo) {
-        self.finish();
-        self.raster.create_surface(surface);
-    }
-
-    fn widen_depth(&mut self, _: &SurfaceInfo) {
-        unreachable!("the random streams force no colour depth");
-    }
-
-    fn delete_surface(&mut self, _: SurfaceId) {}
-
-    fn clear(&mut self, job: ClearJob) {
-        self.raster.clear(&job, None);
-    }
-
-    fn draw(&mut self, job: DrawJob) {
-        self.raster.draw(job, None);
-    }
-
-    fn finish(&mut self) {
-        let mut batch = Batch::default();
-        while !self.raster.is_idle() {
-            self.raster.run(&mut batch);
+impl Renderer for Product {
+    fn run(&mut self, job: Job) {
+        let (raster, mut geometry, mut batch) = (&mut self.raster, Geometry::default(), Batch::default());
+        let (color, depth, (task, _)) = match job {
+            Job::Clear(job) => (job.color, job.depth, raster.plan_clear(&job, Origin::default())),
+            Job::Draw(mut job) => {
+                if let Shape::Pixels(pixels) = &mut job.shape {
+                    fetch_values(pixels, &raster.surfaces);
+                }
+                job.add_to(&mut geometry);
+                (job.context.color, job.context.depth, raster.plan_draw(job, Origin::default()))
+            }
+            Job::CreateSurface { surface, keep } => return raster.surfaces.create(&surface, keep, &self.chip.hyperz),
+            Job::CreateLevel(level) => return raster.textures.create_level(&level),
+            Job::Blit(job) => return blit(&job, &mut raster.surfaces, &mut raster.textures),
+            _ => return,
+        };
+        let all =
+            [Primitives { task: &task, bands: !0, slots: &geometry.slots, triangles: &geometry.triangles, first: 0 }];
+        for mut band in raster.bands(color.id, depth.map(|depth| depth.id), &mut batch.bands) {
+            band.draw(self.level, &all);
+        }
+        if task.draw().is_some() {
             self.count(&batch);
         }
     }
 
-    fn read(&mut self, id: SurfaceId, rect: Rect) -> Vec<u32> {
-        self.finish();
-        self.raster.read(id, rect)
-    }
-
-    fn write(&mut self, _: SurfaceId, _: Rect, _: &[u32]) {
-        unreachable!("the random streams make no copy");
+    fn read(&self, surface: &SurfaceInfo) -> Vec<u32> {
+        self.raster.surfaces.read(surface.id, surface.rect())
     }
 }
 
 /// The colour buffer and the depth buffer at each present.
-fn play(commands: &[Command], chip: &Chip, backend: &mut impl Backend) -> Vec<Vec<u32>> {
-    let settings = frontend::Settings { size: None, color_bits: None, texture_bits: None, memory_limit: u64::MAX };
-    let mut frontend = Frontend::new(chip, &settings).unwrap();
+fn play(commands: &[Command], chip: &Chip, renderer: &mut impl Renderer) -> Vec<Vec<u32>> {
+    let mut frontend = Frontend::new(chip, Overrides::default(), u64::MAX).unwrap();
     let mut buffers = Vec::new();
     for command in commands {
-        frontend.accept(command, backend).unwrap();
-        if let (Command::Present(_), Some((color, Some(depth)))) = (command, frontend.target()) {
-            buffers.extend([color, depth].map(|surface| backend.read(surface.id, surface.rect())));
+        frontend.accept(command).for_each(|job| renderer.run(job.unwrap()));
+        if let (Command::Present(_), Some((color, Some(depth)))) = (command, frontend.visible()) {
+            buffers.extend([color, depth].map(|surface| renderer.read(&surface)));
         }
     }
     buffers

@@ -2,7 +2,7 @@
 
 use crate::lanes::clamp;
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
-use fillrate_depth::each_strip;
+use fillrate_block::each_strip;
 use fillrate_stream::{Filter, Wrap};
 
 /// Steps in a texel: the precision of the filter's weights.

@@ -4,7 +4,7 @@ use super::{Coordinates, MAX_PROBES, Request, Scratch, Unit};
 use crate::lanes::Wide;
 use crate::wave::{BLOCKS, PerStrip, Strips};
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
-use fillrate_depth::block::pixels;
+use fillrate_block::pixels;
 
 #[inline(never)]
 pub(super) fn sample<S: Simd>(

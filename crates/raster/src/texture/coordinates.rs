@@ -7,7 +7,7 @@ use crate::lanes::clamp;
 use crate::wave::{self, PerBlock, PerStrip, Strips};
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 use fillrate_activity::PixelMask;
-use fillrate_depth::each_strip;
+use fillrate_block::each_strip;
 use fillrate_stream::Bump;
 
 /// Where a wave's pixels sample a texture.

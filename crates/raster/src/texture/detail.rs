@@ -1,8 +1,9 @@
 //! The level of detail, and the mip level and filter that it selects.
 
 use crate::dither;
+use crate::texture::store::BoundTexture;
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
-use fillrate_frontend::{Binding, MipMode};
+use fillrate_frontend::MipMode;
 use fillrate_stream::Sampler;
 
 /// One level of detail, in the fixed-point numbers that hold it.
@@ -21,7 +22,7 @@ pub(super) struct Detail {
 }
 
 impl Detail {
-    pub fn new(sampler: &Sampler, binding: &Binding) -> Self {
+    pub fn new(sampler: &Sampler, binding: &BoundTexture) -> Self {
         let fixed = |lod: f32| (lod.clamp(-1000.0, 1000.0) * LOD_ONE as f32) as i32;
         let last_step = (binding.levels.len() / binding.faces - 1) as i32;
         Self {

@@ -5,7 +5,7 @@ use crate::lanes::{Weight, Wide};
 use crate::wave::{self, BLOCKS, PerBlock, PerStrip, Strips};
 use fearless_simd::{i32x16, prelude::*, u32x16};
 use fillrate_activity::PixelMask;
-use fillrate_depth::{block::lanes, each_strip};
+use fillrate_block::{each_strip, lanes};
 
 /// For each block of a wave, pixels that sample in the same way, and the index of that way among the unit's choices.
 pub(super) struct Round {

@@ -3,7 +3,7 @@
 use crate::wave::{BLOCKS, PerBlock, PerStrip};
 use fearless_simd::{i32x16, mask32x16, prelude::*, u32x16, u64x8};
 use fillrate_activity::{Footprint, PixelMask, TILE_SIDE};
-use fillrate_depth::{block, each_strip};
+use fillrate_block::{self as block, each_strip};
 
 /// From 256ths of a texel to tiles.
 const TO_TILES: u32 = 8 + TILE_SIDE.ilog2();

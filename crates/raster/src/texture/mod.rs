@@ -9,18 +9,22 @@ mod coordinates;
 mod detail;
 mod filter;
 mod footprint;
+mod format;
+pub(crate) mod store;
+mod texels;
 
 pub(crate) use coordinates::Coordinates;
 pub(crate) use footprint::Footprints;
 
 use crate::lanes::{Weight, Wide};
+use crate::texture::store::BoundTexture;
 use crate::wave::{self, BLOCKS, PerBlock, PerStrip, Strips};
 use address::Axis;
 use detail::{Detail, LOD_ONE};
 use fearless_simd::{i32x16, prelude::*, u32x16};
 use fillrate_activity::{Footprint, PixelMask};
-use fillrate_depth::{block::pixels, each_strip};
-use fillrate_frontend::{Binding, MipMode};
+use fillrate_block::{each_strip, pixels};
+use fillrate_frontend::MipMode;
 use fillrate_stream::{Bump, Filter, Stage, Wrap};
 use filter::Round;
 
@@ -33,7 +37,7 @@ struct Choice {
     level: usize,
     linear: bool,
     axes: [Axis; 2],
-    /// The names that its footprints bear.
+    /// The unit, face and level of its footprints.
     names: Footprint,
 }
 
@@ -41,7 +45,7 @@ struct Choice {
 #[derive(Debug)]
 pub(crate) struct Unit {
     pub stage: usize,
-    pub binding: Binding,
+    pub binding: BoundTexture,
     pub bump: Option<Bump>,
     projective: bool,
     /// The binding's levels with the minification filter, after its first with the magnification filter if that differs.
@@ -74,7 +78,7 @@ impl<S: Simd> Scratch<S> {
 
 impl Unit {
     /// The unit of this number among the draw's, for the stage of this index.
-    pub fn new(number: usize, index: usize, stage: &Stage, binding: &Binding) -> Self {
+    pub fn new(number: usize, index: usize, stage: &Stage, binding: BoundTexture) -> Self {
         let (sampler, faces) = (&stage.sampler, binding.faces);
         let wrap = if faces > 1 { [Wrap::Edge; 2] } else { sampler.wrap };
         let choice = |level: usize, filter: Filter| {
@@ -96,12 +100,12 @@ impl Unit {
         let magnified = (0..faces * usize::from(two_filters)).map(|level| choice(level, sampler.magnify));
         Self {
             stage: index,
-            binding: binding.clone(),
             bump: stage.bump.clone(),
             projective: stage.coordinates.projective,
             choices: magnified.chain((0..binding.levels.len()).map(|level| choice(level, sampler.minify))).collect(),
-            detail: Detail::new(sampler, binding),
+            detail: Detail::new(sampler, &binding),
             border: wrap.into_iter().any(address::has_border).then(|| crate::lanes::pack(sampler.border)),
+            binding,
         }
     }
 

@@ -71,7 +71,7 @@ impl Reader {
             }
             self.expect(&[","], "a comma, then `commands: [`")?;
         }
-        self.expect(&["commands", ":", "["], "`commands: [`, which only `version: 1,` may come before")
+        self.expect(&["commands", ":", "["], "`commands: [`, which only `version: N,` may come before")
     }
 
     pub(super) fn read(&mut self) -> Result<Option<Command>, Fault> {

@@ -1,13 +1,11 @@
 //! Loads the PNG and BMP files that a text log names.
 
 use crate::Image;
+use crate::limits::MAX_SIDE;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::{Component, Path, PathBuf};
-
-/// The most pixels on a side.
-const MAX_SIDE: u32 = 4096;
 
 thread_local! {
     /// The folder of the log that is being parsed. serde has no way to hand it down to an image.

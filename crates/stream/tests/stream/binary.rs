@@ -51,7 +51,7 @@ fn impossible_records_are_refused() {
     assert_refused(seal(&record(DRAW, &[&[1, 1]])), &["not there"]);
     assert_refused(seal(&record(DRAW, &[&[64, 0, 0, 1, 1, 0]])), &["no place"]);
     assert_refused(seal(&record(b"\x81\xa4Draw\x81\xa1x\x01", &[])), &["unknown field `x`"]);
-    assert_refused(b"FRLOG\0\r\n\x02\0\0\0", &["version 2", "up to version 1"]);
+    assert_refused(b"FRLOG\0\r\n\x03\0\0\0", &["version 3", "up to version 2"]);
 }
 
 #[test]

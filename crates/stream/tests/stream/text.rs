@@ -47,7 +47,7 @@ fn an_error_shows_its_line() {
     check("(0, 1)]", "\n(0, 1, 2)]", &["line 5", "this vertex has 3 numbers, but the first has 2"]);
     check("(0, 1)]", "(1, 2, 3, 4, 5)]", &["line 4", "at most four"]);
     check("1)),\n", "1))\n", &["line 4", "comma"]);
-    check("commands", "version: 2, scenes", &["version 2", "up to version 1"]);
+    check("commands", "version: 3, scenes", &["version 3", "up to version 2"]);
     check("Present()", r#"Output(mask: "RGX")"#, &["line 5", "'X' is not a channel"]);
     check("Present()", r#"Upload(image: (rows: ["12345"]))"#, &["`12345` is not a pixel"]);
     check("Present()", r#"Upload(image: (rows: ["123456", ""]))"#, &["this row has 0 pixels, but the first has 1"]);

@@ -8,8 +8,8 @@ use crate::d3d::pipeline;
 use crate::d3d::resources::{Contents, Id, Resource, Resources};
 use crate::d3d::selection::Selection;
 use crate::sink::Sink;
-use fillrate_frontend::{ShadedVertex, fog_factor, shade_vertex};
 use fillrate_stream::{FogSource, State, Vertices};
+use fillrate_transform::{ShadedVertex, fog_factor, shade_vertex};
 use std::ops::Range;
 
 /// What `ProcessVertices` is asked to do.

@@ -6,7 +6,7 @@ use crate::error::{Limit, Problem, Result};
 use crate::sink::Sink;
 use fillrate_stream::*;
 
-const SIDE: Limit = Limit { most: fillrate_frontend::MAX_SIDE as u64, what: "pixels on a side of a back buffer" };
+const SIDE: Limit = Limit { most: fillrate_stream::limits::MAX_SIDE as u64, what: "pixels on a side of a back buffer" };
 /// The warning for a multisampled surface.
 pub const MULTISAMPLING: &str =
     "multisampling is beyond the period, and is left out; record with antialiasing turned off";

@@ -7,7 +7,7 @@ use super::{DepthSurface, Resource, Resources};
 use crate::d3d::format::{DepthFormat, Format, Palette};
 use crate::d3d::pipeline::BoundTexture;
 use crate::sink::Sink;
-use fillrate_frontend::MAX_SIDE;
+use fillrate_stream::limits::MAX_SIDE;
 use fillrate_stream::{Command, Rect, Surface, SurfaceId, TextureId, TextureLevel};
 use std::sync::Arc;
 

@@ -1,8 +1,8 @@
 //! Lights, fog, stages, coordinates and the fragment state.
 
 use super::*;
-use fillrate_frontend::{ShadedVertex, shade_vertex};
 use fillrate_stream::*;
+use fillrate_transform::{ShadedVertex, shade_vertex};
 use glam::{Mat4, Vec3};
 
 impl Program {

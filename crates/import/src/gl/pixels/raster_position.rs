@@ -64,7 +64,7 @@ impl Context {
             .with_normal(current(slot::NORMAL))
             .with_color(current(slot::COLOR))
             .with_texcoords((slot::TEXCOORD..slot::COUNT).map(current).collect());
-        let shaded = fillrate_frontend::shade_vertex(&state, &vertex, 0)?;
+        let shaded = fillrate_transform::shade_vertex(&state, &vertex, 0)?;
 
         let ([x, y, z, w], eye) = (shaded.clip, Vec4::from(shaded.eye));
         let in_depth = z.abs() <= w || self.enables.has::<GL_DEPTH_CLAMP>();

@@ -4,7 +4,7 @@ use super::unpack::{HostPixels, Layout};
 use crate::apitrace::Value;
 use crate::gl::prelude::*;
 use crate::gl::window::flip;
-use fillrate_frontend::MAX_SIDE;
+use fillrate_stream::limits::MAX_SIDE;
 use stream::{Channels, Compare, CopyRect, Destination, PixelData, PixelKind, Pixels, ReadBack, Rect};
 use stream::{Source, State, Surface, SurfaceId, TextureLevel};
 

@@ -8,7 +8,7 @@ use super::objects::{LEVELS, Level, Texture};
 use crate::apitrace::Value;
 use crate::gl::pixels::unpack::{HostPixels, Layout};
 use crate::gl::prelude::*;
-use fillrate_frontend::MAX_SIDE;
+use fillrate_stream::limits::MAX_SIDE;
 use stream::{Image, Mipmaps, Rect, TextureFormat, TextureLevel, Upload};
 
 const fn changing(name: &'static str, run: fn(&mut Gl, &Args) -> Outcome) -> Function {

@@ -32,7 +32,7 @@ impl MaterialChanges {
             let replaced = self.0.get(self.0.partition_point(|(count, _)| *count <= vertex));
             let materials = replaced.map_or(&state.materials, |(_, materials)| materials);
             shading.materials.front = if back { &materials.back } else { &materials.front }.clone();
-            fillrate_frontend::shade_vertex(&shading, &facing, vertex).map(|shaded| (shaded.color, shaded.secondary))
+            fillrate_transform::shade_vertex(&shading, &facing, vertex).map(|shaded| (shaded.color, shaded.secondary))
         };
         let shaded = (0..vertices.position.len()).map(&mut shade).collect::<Option<(Vec<_>, Vec<_>)>>();
         let (primary, secondary) = shaded.ok_or(Fault::MissingData)?;

@@ -5,7 +5,7 @@
 use crate::error::Limit;
 use crate::gl::prelude::*;
 use crate::sink::Sink;
-use fillrate_frontend::MAX_SIDE;
+use fillrate_stream::limits::MAX_SIDE;
 use rustc_hash::FxHashMap;
 use stream::{CopyRect, Destination, Rect, Source, Surface, SurfaceFormat, SurfaceId, Window};
 

@@ -2,7 +2,7 @@
 
 use super::drawables::Surfaces;
 use crate::gl::prelude::*;
-use fillrate_frontend::MAX_SIDE;
+use fillrate_stream::limits::MAX_SIDE;
 use stream::{Clear, Present, Rect, Target};
 
 pub const FUNCTIONS: &[Function] = &[

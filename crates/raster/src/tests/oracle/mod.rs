@@ -5,13 +5,16 @@
 mod color;
 mod texture;
 
-use super::Tally;
+use super::{Renderer, Tally};
 use crate::interpolate::{Gradient, Perspective};
+use crate::texture::store::BoundTexture;
+use crate::traverse::value_at;
+use crate::{Surfaces, TextureStore, blit};
 use color::Rgba;
-use fillrate_activity::Work;
 use fillrate_depth::z::{self, Plane};
-use fillrate_frontend::{Backend, ClearJob, Context, DrawJob, Geometry, Layout, Shape, SurfaceInfo, Triangle, Vec4};
-use fillrate_stream::{Compare, DepthBias, PixelKind, Rect, StencilFace, StencilOp, SurfaceFormat, SurfaceId};
+use fillrate_frontend::{ClearJob, Context, DrawJob, Job, Shape, SurfaceInfo};
+use fillrate_stream::{Compare, DepthBias, PixelKind, StencilFace, StencilOp, SurfaceFormat};
+use fillrate_transform::{Geometry, Layout, Triangle, Vec4};
 
 #[derive(Default)]
 pub struct Oracle {
@@ -20,12 +23,14 @@ pub struct Oracle {
     color: Vec<Rgba>,
     depth: Vec<u32>,
     stencil: Vec<u8>,
+    textures: TextureStore,
     pub tallies: Vec<Tally>,
 }
 
 /// One pixel of one triangle.
 struct Fragment<'a> {
     context: &'a Context,
+    textures: &'a [Option<BoundTexture>],
     slots: &'a [Vec4],
     perspective: Perspective,
     pixel: [u32; 2],
@@ -35,11 +40,17 @@ struct Fragment<'a> {
 }
 
 impl<'a> Fragment<'a> {
-    fn new(context: &'a Context, slots: &'a [Vec4], triangle: &Triangle, pixel: [u32; 2]) -> Self {
+    fn new(
+        context: &'a Context,
+        textures: &'a [Option<BoundTexture>],
+        slots: &'a [Vec4],
+        triangle: &Triangle,
+        pixel: [u32; 2],
+    ) -> Self {
         let perspective = Perspective::new(slots, triangle.vertices);
         let [x, y] = [0, 1].map(|axis| pixel[axis] as f32 + perspective.origin[axis]);
         let w = 1.0 / (x * perspective.rhw[1] + y * perspective.rhw[2] + perspective.rhw[0]);
-        Self { context, slots, perspective, pixel, at: [x * w, y * w], w }
+        Self { context, textures, slots, perspective, pixel, at: [x * w, y * w], w }
     }
 
     fn gradient(&self, slot: usize) -> Gradient {
@@ -157,12 +168,12 @@ impl Oracle {
             self.color[pixel] = color::output(fragment, source, self.color[pixel]);
         }
     }
-}
 
-impl Backend for Oracle {
     fn draw(&mut self, job: DrawJob) {
         let (mut geometry, mut tally) = (Geometry::default(), Tally::default());
-        geometry.add(&job);
+        job.add_to(&mut geometry);
+        let textures: Vec<_> =
+            job.context.textures.iter().map(|binding| self.textures.bind(binding.as_ref()?)).collect();
         for triangle in &geometry.triangles {
             let corners =
                 triangle.vertices.map(|vertex| geometry.slots[vertex as usize]).map(|p| [p[0] as i32, p[1] as i32]);
@@ -170,10 +181,10 @@ impl Backend for Oracle {
             let stipple = job.context.state.polygons.stipple.as_deref().filter(|_| triangle.filled);
             for [x, y] in (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])) {
                 let own =
-                    if let Shape::Pixels(rect) = &job.shape { Some((rect.kind, rect.value_at(x, y))) } else { None };
+                    if let Shape::Pixels(rect) = &job.shape { Some((rect.kind, value_at(rect, x, y))) } else { None };
                 let stippled_out = stipple.is_some_and(|rows| rows[y as usize % 32] >> (x % 32) & 1 == 0);
                 if covers(corners, [x, y]) && !stippled_out && own != Some((PixelKind::Bitmap, 0)) {
-                    let fragment = Fragment::new(&job.context, &geometry.slots, triangle, [x, y]);
+                    let fragment = Fragment::new(&job.context, &textures, &geometry.slots, triangle, [x, y]);
                     let depth = self.depth_of(&fragment, triangle, corners, own.is_some());
                     self.fragment(&fragment, triangle, depth, own, &mut tally);
                 }
@@ -206,22 +217,27 @@ impl Backend for Oracle {
             self.color = vec![color::storable([0; 4], surface.format, 8); pixels];
         }
     }
+}
 
-    fn read(&mut self, id: SurfaceId, _: Rect) -> Vec<u32> {
-        match id {
-            SurfaceId(0) => {
-                self.color.iter().map(|color| u32::from_le_bytes(color.map(|channel| channel as u8))).collect()
-            }
+impl Renderer for Oracle {
+    /// The random streams have one window, and copy only into textures.
+    fn run(&mut self, job: Job) {
+        match job {
+            Job::CreateSurface { surface, .. } => self.create_surface(&surface),
+            Job::CreateLevel(level) => self.textures.create_level(&level),
+            Job::Blit(job) => blit(&job, &mut Surfaces::default(), &mut self.textures),
+            Job::Clear(job) => self.clear(job),
+            Job::Draw(job) => self.draw(job),
+            _ => {}
+        }
+    }
+
+    fn read(&self, surface: &SurfaceInfo) -> Vec<u32> {
+        match surface.format.is_depth() {
+            false => self.color.iter().map(|color| u32::from_le_bytes(color.map(|channel| channel as u8))).collect(),
             _ => {
                 self.depth.iter().zip(&self.stencil).map(|(depth, &stencil)| depth | u32::from(stencil) << 24).collect()
             }
         }
     }
-
-    // The random streams have one window, make no copy, and leave nothing queued here.
-    fn record(&mut self, _: Work) {}
-    fn widen_depth(&mut self, _: &SurfaceInfo) {}
-    fn delete_surface(&mut self, _: SurfaceId) {}
-    fn finish(&mut self) {}
-    fn write(&mut self, _: SurfaceId, _: Rect, _: &[u32]) {}
 }

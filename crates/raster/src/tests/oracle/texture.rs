@@ -4,7 +4,8 @@ use super::color::{Rgba, times, to_byte};
 use super::{Fragment, Tally, clamp};
 use crate::dither::BAYER;
 use crate::tests::TILE_WRAP;
-use fillrate_frontend::{Binding, MipMode};
+use crate::texture::store::BoundTexture;
+use fillrate_frontend::MipMode;
 use fillrate_stream::{Filter, Stage, Wrap};
 use std::array::from_fn;
 
@@ -13,7 +14,7 @@ type Varying = [f32; 3];
 
 /// Each stage's texel.
 pub fn texels(fragment: &Fragment, tally: &mut Tally) -> Vec<Rgba> {
-    let (stages, bindings) = (&fragment.context.state.stages, &fragment.context.textures);
+    let (stages, bindings) = (&fragment.context.state.stages, fragment.textures);
     let mut texels = vec![[255; 4]; stages.len()];
     let bound = bindings.iter().enumerate().filter_map(|(index, binding)| Some((index, binding.as_ref()?)));
     for (unit, (index, binding)) in bound.enumerate() {
@@ -62,7 +63,7 @@ fn mix(a: Rgba, b: Rgba, weight: i32) -> Rgba {
 
 struct Lookup<'a> {
     stage: &'a Stage,
-    binding: &'a Binding,
+    binding: &'a BoundTexture,
     unit: u8,
     pixel: [u32; 2],
     tally: &'a mut Tally,

@@ -1,0 +1,307 @@
+//! The counters of fillrate. The memory system and the timing model both count straight into [`Stats`].
+//!
+//! To add a counter, add a field below: its comment is also its entry in the manual and in reports.
+
+use serde::{Deserialize, Serialize};
+use std::ops::AddAssign;
+use std::sync::LazyLock;
+
+/// One figure of [`Stats`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Counter {
+    /// Where it stands in JSON: `bytes.texture`.
+    pub path: &'static str,
+    /// What it counts.
+    pub unit: &'static str,
+    /// What it means.
+    pub meaning: &'static str,
+    read: fn(&Stats) -> f64,
+}
+
+impl Counter {
+    /// Every counter, in the order of the JSON.
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Counter>> = LazyLock::new(Stats::counters);
+        &ALL
+    }
+
+    /// Its value. All but `seconds` are whole numbers.
+    pub fn value(&self, stats: &Stats) -> f64 {
+        (self.read)(stats)
+    }
+}
+
+macro_rules! summable {
+    ($(#[doc = $about:literal])+ $name:ident { $($(#[doc = $meaning:literal])+ $field:ident: $type:ty,)+ }) => {
+        $(#[doc = $about])+
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[doc = $meaning])+ pub $field: $type,)+
+        }
+
+        impl AddAssign<&Self> for $name {
+            fn add_assign(&mut self, other: &Self) {
+                $(self.$field += &other.$field;)+
+            }
+        }
+
+        impl AddAssign for $name {
+            fn add_assign(&mut self, other: Self) {
+                *self += &other;
+            }
+        }
+    };
+}
+
+macro_rules! counter {
+    ($first:ident $(. $second:ident)?, $unit:literal, $($meaning:literal)+) => {
+        Counter {
+            path: concat!(stringify!($first) $(, ".", stringify!($second))?),
+            unit: $unit,
+            meaning: concat!($($meaning),+).trim_start(),
+            read: |stats| stats.$first$(.$second)? as f64,
+        }
+    };
+}
+
+/// Declares [`Stats`], its groups and the table of counters.
+macro_rules! stats {
+    (
+        { $($(#[doc = $meaning:literal])+ $field:ident: $type:ty = $unit:literal,)+ }
+        $(#[doc = $about:literal] $group:ident: $name:ident {
+            $($(#[doc = $member_meaning:literal])+ $member:ident: $member_unit:literal,)+
+        })+
+    ) => {
+        summable! {
+            /// What a draw, a frame or a run cost. Draws sum to their frame, and frames to their run.
+            Stats { $($(#[doc = $meaning])+ $field: $type,)+ $(#[doc = $about] $group: $name,)+ }
+        }
+        $(summable! { #[doc = $about] $name { $($(#[doc = $member_meaning])+ $member: u64,)+ } })+
+
+        impl Stats {
+            fn counters() -> Vec<Counter> {
+                vec![
+                    $(counter!($field, $unit, $($meaning)+),)+
+                    $($(counter!($group.$member, $member_unit, $($member_meaning)+),)+)+
+                ]
+            }
+        }
+    };
+}
+
+stats! {
+    {
+        /// The time that the card would take.
+        seconds: f64 = "seconds",
+        /// The same time by the core clock.
+        cycles: u64 = "core clocks",
+        /// Triangles submitted, before clipping and culling. A line or a point counts as one.
+        triangles: u64 = "triangles",
+        /// Draws and pixel rectangles.
+        draws: u64 = "draws",
+    }
+
+    /// The unit that the others waited for. These sum to `cycles`.
+    limited_by: LimitedBy {
+        /// Waiting for the host: the program, the driver's transform, or the flip at a present.
+        host: "core clocks",
+        /// Waiting for AGP.
+        bus: "core clocks",
+        /// Waiting for the chip's transform and lighting.
+        transform: "core clocks",
+        /// Waiting for triangle setup.
+        setup: "core clocks",
+        /// Waiting for the pixel pipes.
+        pixel: "core clocks",
+        /// Waiting for video memory.
+        memory: "core clocks",
+    }
+
+    /// What became of the pixels that primitives covered. Clears make none.
+    fragments: Fragments {
+        /// Pixels covered, culled ones included.
+        rasterized: "fragments",
+        /// Rejected with their block by hierarchical Z.
+        hier_z_culled: "fragments",
+        /// Rejected one by one before texturing, by early Z.
+        early_z_culled: "fragments",
+        /// Coloured by the pixel pipes, with textures if the draw has any.
+        shaded: "fragments",
+        /// Failed the depth comparison in a block that was not rejected.
+        hidden: "fragments",
+        /// Passed every test.
+        written: "fragments",
+    }
+
+    /// Video memory traffic by client, as transferred: in whole bursts.
+    bytes: Bytes {
+        /// Colour read for blending, logic operations and partial masks.
+        color_read: "bytes",
+        /// Colour written by draws.
+        color_write: "bytes",
+        /// Colour written by clears, and read by masked ones.
+        color_clear: "bytes",
+        /// Depth and stencil read by draws.
+        depth_read: "bytes",
+        /// Depth and stencil written by draws.
+        depth_write: "bytes",
+        /// Depth and stencil written by clears, and read by partial ones.
+        depth_clear: "bytes",
+        /// Texels read into the texture cache.
+        texture: "bytes",
+        /// Vertices read from static buffers.
+        geometry: "bytes",
+        /// Textures, pixels and vertices written on their arrival from the host.
+        upload: "bytes",
+        /// Read and written by copies, and read for the host.
+        copy: "bytes",
+        /// Read for the monitor during this time.
+        scanout: "bytes",
+        /// The sum of all clients.
+        total: "bytes",
+    }
+
+    /// Traffic between the host and the card.
+    agp: AgpBytes {
+        /// Vertices and indices of draws.
+        geometry: "bytes",
+        /// Texels read from textures that found no room in video memory.
+        texture: "bytes",
+        /// Textures, pixels and static vertices sent to the card.
+        upload: "bytes",
+        /// Pixels read back by the host.
+        readback: "bytes",
+        /// The sum of the above.
+        total: "bytes",
+    }
+
+    /// Work before the pixel pipes.
+    geometry: GeometryWork {
+        /// Vertices that the chip transformed.
+        chip_vertices: "vertices",
+        /// Vertices that the host transformed for it.
+        host_vertices: "vertices",
+        /// Passes beyond the first, for draws with more textures than one pass takes.
+        extra_passes: "passes",
+    }
+
+    /// Work of the pixel pipes.
+    pipes: PipeWork {
+        /// Filtered look-ups: one for each texture, mip level and anisotropic probe of a shaded fragment.
+        samples: "samples",
+        /// Places in the pipes left empty at the edges of triangles.
+        edge_waste: "pixels",
+    }
+
+    /// Cache look-ups.
+    caches: Caches {
+        /// 4x4 texel tiles that a block needed and found in the texture cache.
+        texture_hits: "look-ups",
+        /// Those that had to be fetched.
+        texture_misses: "look-ups",
+        /// Blocks that a draw found in the colour cache.
+        color_hits: "look-ups",
+        /// Those that took a new line.
+        color_misses: "look-ups",
+        /// Blocks that a draw found in the depth cache.
+        depth_hits: "look-ups",
+        /// Those that took a new line.
+        depth_misses: "look-ups",
+        /// Indices whose vertex was in the vertex cache.
+        vertex_hits: "look-ups",
+        /// Vertices that had to be fetched.
+        vertex_misses: "look-ups",
+    }
+
+    /// How well video memory was used. The clocks sum to the elapsed time, but for rounding.
+    dram: Dram {
+        /// Bursts to a page that was open, scan-out apart.
+        page_hits: "bursts",
+        /// Bursts that had to open their page, scan-out apart.
+        page_misses: "bursts",
+        /// The part of `bytes.total` that was wanted; the rest filled up bursts. Pixels count when they leave their cache,
+        /// so one draw can show more than it moved.
+        useful_bytes: "bytes",
+        /// The bus carried data, for any client but scan-out.
+        data_clocks: "memory clocks",
+        /// It waited for a page to close or open.
+        page_clocks: "memory clocks",
+        /// It turned between reading and writing, or from one client to another.
+        turnaround_clocks: "memory clocks",
+        /// It served scan-out, with the page misses of that.
+        scanout_clocks: "memory clocks",
+        /// The DRAM was being refreshed.
+        refresh_clocks: "memory clocks",
+        /// Nothing asked for it.
+        idle_clocks: "memory clocks",
+    }
+
+    /// Textures against the size of video memory.
+    residency: Residency {
+        /// Textures put out of video memory to make room.
+        evictions: "textures",
+        /// Draws that read a texture over AGP.
+        agp_draws: "draws",
+    }
+
+    /// What hierarchical Z did.
+    hier_z: HierZWork {
+        /// Draws whose blocks it tested.
+        draws: "draws",
+        /// Blocks that it tested.
+        blocks_tested: "blocks",
+        /// Blocks that it rejected.
+        blocks_rejected: "blocks",
+        /// Rejected blocks that needed no test of their own, because a higher level of the pyramid covered them.
+        blocks_rejected_by_region: "blocks",
+        /// Hidden fragments that got through because some pixel of their block might have been visible.
+        hidden_passed: "fragments",
+        /// Draws that it sat out because the comparison has no direction: always, never or not-equal.
+        sat_out_no_direction: "draws",
+        /// Draws that it sat out because the comparison runs against its stored depths.
+        sat_out_opposite_direction: "draws",
+        /// Draws that it sat out because hidden fragments must still update stencil.
+        sat_out_stencil: "draws",
+        /// Draws that it sat out because depth came from a pixel rectangle.
+        sat_out_pixels: "draws",
+    }
+
+    /// Depth blocks written to memory with compression on, by the form that they took.
+    compression: CompressionModes {
+        /// One plane, at a quarter of the size.
+        quarter_one_plane: "blocks",
+        /// Two planes, at a quarter of the size.
+        quarter_two_planes: "blocks",
+        /// One plane, at half the size.
+        half_one_plane: "blocks",
+        /// Two planes, at half the size.
+        half_two_planes: "blocks",
+        /// Not compressed.
+        full: "blocks",
+    }
+
+    /// What fast clear did.
+    fast_clear: FastClearWork {
+        /// Depth blocks cleared without a write.
+        blocks: "blocks",
+        /// Cleared blocks that were used without a read.
+        reads_saved: "blocks",
+    }
+}
+
+impl LimitedBy {
+    /// Each unit's name and core clocks, in the order of the pipeline.
+    pub fn units(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+        let Self { host, bus, transform, setup, pixel, memory } = *self;
+        [("host", host), ("bus", bus), ("transform", transform), ("setup", setup), ("pixel", pixel), ("memory", memory)]
+            .into_iter()
+    }
+
+    /// The name of the unit that limited the most clocks.
+    pub fn most(&self) -> &'static str {
+        self.units().max_by_key(|&(_, cycles)| cycles).map_or("", |(name, _)| name)
+    }
+}

@@ -1,0 +1,122 @@
+//! Surfaces and texture levels as the chip has them, which may be at another size or depth than the log asked for.
+
+use fillrate_activity::{self as activity, Buffer, Place};
+use fillrate_stream::{Rect, SurfaceFormat, SurfaceId, TextureFormat, TextureLevel};
+
+/// The size of a colour buffer's pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColorBits {
+    /// 565 colour.
+    Sixteen,
+    /// 8888 colour.
+    ThirtyTwo,
+}
+
+/// What a run overrides in a log.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overrides {
+    /// The size of every window.
+    pub size: Option<(u32, u32)>,
+    /// The colour depth.
+    pub color_bits: Option<ColorBits>,
+    /// The depth of textures that have colour.
+    pub texture_bits: Option<ColorBits>,
+}
+
+/// A surface as the chip has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SurfaceInfo {
+    /// Its name.
+    pub id: SurfaceId,
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+    /// Its format.
+    pub format: SurfaceFormat,
+    /// Its pixels for each of the log's, across and down.
+    pub(crate) scale: [f32; 2],
+    /// The size that the log gave it.
+    pub(crate) log_size: (u32, u32),
+    /// The format that the log gave it.
+    pub(crate) log_format: SurfaceFormat,
+    pub(crate) window: bool,
+    /// The buffers that it takes in video memory.
+    pub(crate) buffers: u32,
+    /// For a window's colour: the name of its front buffer, if that has one.
+    pub(crate) front: Option<SurfaceId>,
+    /// For such a front buffer: the window's colour surface, whose video memory it lies in.
+    pub(crate) back: Option<SurfaceId>,
+}
+
+impl SurfaceInfo {
+    /// All its pixels.
+    pub fn rect(&self) -> Rect {
+        Rect::sized(self.width, self.height)
+    }
+
+    /// All its pixels, as the log counts them.
+    pub(crate) fn log_rect(&self) -> Rect {
+        Rect::sized(self.log_size.0, self.log_size.1)
+    }
+
+    /// Bytes in a pixel.
+    pub fn pixel_bytes(&self) -> u32 {
+        if matches!(self.format, SurfaceFormat::Rgb565 | SurfaceFormat::Depth16) { 2 } else { 4 }
+    }
+
+    /// A rectangle of the log, in this surface's pixels. Edges are rounded, so rectangles that met still meet.
+    pub(crate) fn rescale(&self, rect: Rect) -> Rect {
+        let edge = |at: i32, axis: usize| libm::round(f64::from(at) * f64::from(self.scale[axis])) as i32;
+        let (x, y) = (edge(rect.x, 0), edge(rect.y, 1));
+        Rect::new(x, y, edge(rect.right(), 0).abs_diff(x), edge(rect.bottom(), 1).abs_diff(y))
+    }
+
+    /// A corner of a rectangle inside it, as one end of a transfer.
+    pub(crate) fn place(&self, rect: Rect) -> Place {
+        Place::Surface(self.buffer(), [rect.x as u32, rect.y as u32])
+    }
+
+    /// Its place in video memory.
+    pub fn buffer(&self) -> Buffer {
+        Buffer { surface: activity::SurfaceId(self.back.unwrap_or(self.id).0), front: self.back.is_some() }
+    }
+}
+
+/// One mip level of one face of a texture, as the chip has it.
+#[derive(Clone, Copy, Debug)]
+pub struct LevelInfo {
+    /// Its name.
+    pub name: TextureLevel,
+    /// Stored texels across and down.
+    pub size: (u32, u32),
+    /// How they are stored.
+    pub format: TextureFormat,
+    /// All its texels, as the log counts them.
+    pub log_rect: Rect,
+    /// How often it was halved to fit the chip.
+    pub halvings: u32,
+    /// Some of its texels came from a surface.
+    pub(crate) rendered: bool,
+}
+
+impl LevelInfo {
+    /// The stored texels that a rectangle of the log's touches.
+    pub fn stored_rect(&self, rect: Rect) -> Rect {
+        let (x, y) = (rect.x >> self.halvings, rect.y >> self.halvings);
+        let extent = |end: i32, start: i32| (((end - 1) >> self.halvings) + 1 - start) as u32;
+        Rect::new(x, y, extent(rect.right(), x), extent(rect.bottom(), y))
+            .intersection(Rect::sized(self.size.0, self.size.1))
+    }
+
+    /// Its name in the record of activity.
+    pub(crate) fn level(&self) -> activity::Level {
+        let TextureLevel { texture, face, level } = self.name;
+        activity::Level { texture: activity::TextureId(texture.0), face, level }
+    }
+
+    /// A corner of a rectangle of its stored texels, as one end of a transfer.
+    pub(crate) fn place(&self, stored: Rect) -> Place {
+        Place::Texture(self.level(), [stored.x as u32, stored.y as u32])
+    }
+}

@@ -1,0 +1,45 @@
+//! The cost half: one drawing, costed for any number of chips.
+
+use super::threads::Fork;
+use fillrate_activity::Batch;
+use fillrate_chip::Chip;
+use fillrate_stream::Warning;
+use fillrate_timing::{Detail, FrameCost, FrameEnd, ImmediateRenderer};
+
+#[derive(Debug)]
+pub(crate) struct Costing {
+    /// One for each family of chips that differ only in speeds.
+    renderers: Vec<ImmediateRenderer>,
+    /// The renderer of each chip.
+    renderer_of: Vec<usize>,
+}
+
+impl Costing {
+    /// The chips must be valid, and draw alike.
+    pub fn new(chips: &[Chip], detail: Detail) -> Self {
+        let mut families: Vec<Vec<&Chip>> = Vec::new();
+        let join_family = |chip| {
+            let found = families.iter().position(|family| family[0].differs_only_in_clocks(chip));
+            let index = found.unwrap_or(families.len());
+            families.resize_with(families.len().max(index + 1), Vec::new);
+            families[index].push(chip);
+            index
+        };
+        let renderer_of = chips.iter().map(join_family).collect();
+        Self { renderers: families.iter().map(|family| ImmediateRenderer::new(family, detail)).collect(), renderer_of }
+    }
+
+    pub fn consume(&mut self, batch: &Batch, fork: Fork) {
+        fork.for_each(&mut self.renderers, |renderer| renderer.consume(batch));
+    }
+
+    /// Gives the frame's cost for each chip.
+    pub fn end_frame(&mut self, end: FrameEnd) -> Vec<FrameCost> {
+        let mut costs: Vec<_> = self.renderers.iter_mut().map(|renderer| renderer.end_frame(end).into_iter()).collect();
+        self.renderer_of.iter().filter_map(|&renderer| costs[renderer].next()).collect()
+    }
+
+    pub fn warnings(&self, chip: usize) -> &[Warning] {
+        self.renderer_of.get(chip).map_or(&[], |&renderer| self.renderers[renderer].warnings())
+    }
+}

@@ -1,0 +1,57 @@
+//! The drawing half: the queue, and the rasterizer that draws it batch by batch.
+
+use super::queue::{Group, Queue, band_loads};
+use super::threads::Fork;
+use fearless_simd::Level;
+use fillrate_activity::Batch;
+use fillrate_chip::Chip;
+use fillrate_raster::{Outputs, ProbedFragment, Rasterizer};
+use fillrate_stream::SurfaceId;
+use std::cmp::Reverse;
+
+/// A colour surface, and the depth surface that goes with it.
+pub(crate) type Target = (SurfaceId, Option<SurfaceId>);
+
+#[derive(Debug)]
+pub(crate) struct Drawing {
+    pub raster: Rasterizer,
+    pub outputs: Outputs,
+    pub queue: Queue,
+    /// What all queued tasks draw to.
+    pub target: Option<Target>,
+    /// What has touched the probed pixel in this frame.
+    pub probed: Vec<ProbedFragment>,
+    /// The best instruction set that the processor has.
+    level: Level,
+}
+
+impl Drawing {
+    pub fn new(chip: &Chip, outputs: Outputs) -> Self {
+        let (raster, level) = (Rasterizer::new(chip, outputs), Level::new());
+        tracing::debug!(?level, "rasterizer");
+        Self { raster, outputs, queue: Queue::default(), target: None, probed: Vec::new(), level }
+    }
+
+    /// Draws the next batch of the queue, and leaves its record in `batch`. Nothing may be queued from then until the
+    /// queue is empty.
+    pub fn draw_batch(&mut self, batch: &mut Batch, fork: Fork) {
+        fork.for_each(self.queue.untransformed(), Group::transform);
+        batch.clear();
+        // A probe must know which draw each fragment is of.
+        let list = self.queue.take_batch(&mut batch.events, self.outputs.probe.is_none());
+        if let Some((color, depth)) = self.target {
+            let mut bands = self.raster.bands(color, depth, &mut batch.bands);
+            if fork == Fork::Parallel {
+                // With the heaviest first, the threads finish together.
+                let loads = band_loads(&list);
+                bands.sort_by_key(|band| Reverse(loads[band.index as usize]));
+            }
+            fork.for_each(&mut bands, |band| band.draw(self.level, &list));
+            self.probed.extend(bands.into_iter().flat_map(|band| band.probed));
+        }
+        if self.queue.is_empty() {
+            self.queue.reset();
+            self.target = None;
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Decides when each job runs, and on which thread.
+//!
+//! Clears and draws wait in a queue. It is drawn when it is full, when the frame ends, or when a job needs the pixels or
+//! texels that it will change or read. While one batch of it is drawn, the batch before is costed.
+
+mod costing;
+mod drawing;
+mod queue;
+mod threads;
+
+pub(crate) use threads::Fork;
+
+use crate::error::Error;
+use crate::options::Options;
+use costing::Costing;
+use drawing::{Drawing, Target};
+use fillrate_activity::{Batch, Event, Work};
+use fillrate_chip::Chip;
+use fillrate_frontend::{Blit, BlitSource, BlitTarget, DrawJob, Job, Shape, SurfaceInfo};
+use fillrate_raster::{Origin, Outputs, ProbedFragment, Surfaces, Task};
+use fillrate_stream::{Rect, Warning};
+use fillrate_timing::{Detail, DisplayMode, FrameCost, FrameEnd, check_display};
+use threads::Threads;
+
+/// The queue is drawn before its vertices could take more host memory than this.
+const MAX_QUEUED_BYTES: u64 = 256 << 20;
+/// It is also drawn when it keeps this much of freed textures alive, or a quarter of the memory limit.
+const MAX_LINGERING_BYTES: u64 = 32 << 20;
+
+/// The two halves, and the record on its way from one to the other.
+struct Halves {
+    drawing: Drawing,
+    costing: Costing,
+    /// Drawn, but not yet costed.
+    drawn: Batch,
+    spare: Batch,
+}
+
+impl Halves {
+    /// Draws all that is queued, and costs all but its last batch.
+    fn drain(&mut self, fork: Fork) {
+        let Self { drawing, costing, drawn, spare } = self;
+        while !drawing.queue.is_empty() {
+            fork.join(|| costing.consume(drawn, fork), || drawing.draw_batch(spare, fork));
+            std::mem::swap(drawn, spare);
+        }
+    }
+}
+
+pub(crate) struct Scheduler {
+    halves: Halves,
+    chips: Vec<Chip>,
+    threads: Threads,
+    /// The most that the vertices of the queued draws can take.
+    queued_bytes: u64,
+    lingering_bytes: u64,
+    lingering_limit: u64,
+    /// The index in the frame of the next job that takes time, and the recorded call that jobs now come from.
+    pub next: Origin,
+}
+
+impl Scheduler {
+    pub fn new(chips: &[Chip], options: &Options) -> Result<Self, Error> {
+        let pictures = options.pictures || options.hashes || options.probe.is_some();
+        let listed_draws = if options.per_draw { usize::MAX } else { options.costliest_draws };
+        Ok(Self {
+            halves: Halves {
+                drawing: Drawing::new(&chips[0], Outputs { pictures, probe: options.probe }),
+                costing: Costing::new(chips, Detail { listed_draws, heat_maps: options.heat_maps }),
+                drawn: Batch::default(),
+                spare: Batch::default(),
+            },
+            chips: chips.to_vec(),
+            threads: Threads::new(options.threads)?,
+            queued_bytes: 0,
+            lingering_bytes: 0,
+            lingering_limit: MAX_LINGERING_BYTES.min(options.memory_limit / 4),
+            next: Origin::default(),
+        })
+    }
+
+    pub fn submit(&mut self, job: Job) -> Result<(), Error> {
+        if self.must_flush_before(&job) {
+            self.flush();
+        }
+        let Drawing { raster, outputs, .. } = &mut self.halves.drawing;
+        match job {
+            Job::Record(work) => self.record(work)?,
+            Job::CreateSurface { surface, keep } => raster.surfaces.create(&surface, keep, &self.chips[0].hyperz),
+            Job::WidenDepth(id) => raster.surfaces.widen_depth(id),
+            Job::DeleteSurface(id) => raster.surfaces.delete(id),
+            Job::CreateLevel(level) => raster.textures.create_level(&level),
+            Job::DeleteLevel(name) => raster.textures.delete_level(name),
+            Job::DeleteTexture(id) => raster.textures.delete(id),
+            Job::Blit(blit) => self.blit(&blit),
+            Job::Show { back, front, part } if outputs.pictures => raster.surfaces.show(back, front, part),
+            Job::Show { .. } => {}
+            Job::Clear(job) => {
+                let (task, work) = raster.plan_clear(&job, self.next);
+                self.queue(target(&job.color, &job.depth), task, work)?;
+            }
+            Job::Draw(job) => self.draw(job)?,
+        }
+        self.lingering_bytes += self.halves.drawing.raster.textures.take_lingering();
+        Ok(())
+    }
+
+    fn must_flush_before(&self, job: &Job) -> bool {
+        let Drawing { raster, queue, target: queued_target, .. } = &self.halves.drawing;
+        let changes_target = |color, depth| queued_target.is_some_and(|queued| queued != target(color, depth));
+        let conflicts = match job {
+            Job::Record(_) | Job::CreateLevel(_) | Job::DeleteLevel(_) | Job::DeleteTexture(_) => false,
+            Job::CreateSurface { .. } | Job::WidenDepth(_) | Job::DeleteSurface(_) | Job::Show { .. } => true,
+            Job::Blit(Blit { from: BlitSource::Surface(..), .. } | Blit { to: BlitTarget::Surface(..), .. }) => true,
+            // Queued draws must see the old texels, and waiting for them is cheaper than copying a large level.
+            Job::Blit(Blit { to: BlitTarget::Texture(level, _), .. }) => raster.textures.is_in_use(level.name),
+            Job::Clear(clear) => changes_target(&clear.color, &clear.depth),
+            Job::Draw(draw) => {
+                let reads_surface = draw.pixels().is_some_and(|pixels| pixels.source.is_some());
+                reads_surface || changes_target(&draw.context.color, &draw.context.depth)
+            }
+        };
+        conflicts || queue.is_full() || self.lingering_bytes > self.lingering_limit
+    }
+
+    fn draw(&mut self, mut job: DrawJob) -> Result<(), Error> {
+        if !self.draws_pictures() && job.counts_depend_on_pictures() {
+            return Err(Error::NeedsPictures);
+        }
+        if let Shape::Pixels(pixels) = &mut job.shape {
+            fillrate_raster::fetch_values(pixels, &self.halves.drawing.raster.surfaces);
+        }
+        let (bytes, target) = (job.most_bytes(), target(&job.context.color, &job.context.depth));
+        if self.queued_bytes + bytes > MAX_QUEUED_BYTES {
+            self.flush();
+        }
+        self.queued_bytes += bytes;
+        let (task, work) = self.halves.drawing.raster.plan_draw(job, self.next);
+        self.queue(target, task, work)
+    }
+
+    fn queue(&mut self, target: Target, task: Task, work: Work) -> Result<(), Error> {
+        self.halves.drawing.target = Some(target);
+        self.halves.drawing.queue.push_task(task, &work);
+        self.record(work)
+    }
+
+    /// Queues work for the cost half, so that it keeps its place among the draws.
+    fn record(&mut self, work: Work) -> Result<(), Error> {
+        if let Work::Surface(surface) = &work
+            && surface.window
+            && !surface.depth
+        {
+            let mode = DisplayMode { width: surface.width, height: surface.height, pixel_bytes: surface.pixel_bytes };
+            self.chips.iter().try_for_each(|chip| check_display(chip, mode))?;
+        }
+        self.next.draw += usize::from(work.takes_time());
+        self.halves.drawing.queue.push_event(Event { call: self.next.call, work });
+        Ok(())
+    }
+
+    fn blit(&mut self, blit: &Blit) {
+        let Drawing { raster, outputs, probed, .. } = &mut self.halves.drawing;
+        fillrate_raster::blit(blit, &mut raster.surfaces, &mut raster.textures);
+        if let (BlitTarget::Surface(id, rect), Some((x, y))) = (&blit.to, outputs.probe)
+            && let [color] = raster.surfaces.read(*id, Rect::new(x as i32, y as i32, 1, 1).intersection(*rect))[..]
+        {
+            probed.push(ProbedFragment::copied(self.next, color, probed.last()));
+        }
+    }
+
+    /// Draws all that is queued.
+    fn flush(&mut self) {
+        (self.queued_bytes, self.lingering_bytes) = (0, 0);
+        if !self.halves.drawing.queue.is_empty() {
+            self.threads.install(|fork| self.halves.drain(fork));
+        }
+    }
+
+    /// Draws and costs all that is left of the frame. `look` is given the surfaces while the last batch is costed.
+    pub fn end_frame<T: Send>(
+        &mut self,
+        end: FrameEnd,
+        look: impl FnOnce(&Surfaces, Fork) -> T + Send,
+    ) -> (Vec<FrameCost>, T) {
+        (self.queued_bytes, self.lingering_bytes, self.next.draw) = (0, 0, 0);
+        self.threads.install(|fork| {
+            self.halves.drain(fork);
+            let Halves { drawing, costing, drawn, .. } = &mut self.halves;
+            let cost = || {
+                costing.consume(drawn, fork);
+                drawn.clear();
+                costing.end_frame(end)
+            };
+            fork.join(cost, || look(&drawing.raster.surfaces, fork))
+        })
+    }
+
+    pub fn draws_pictures(&self) -> bool {
+        self.halves.drawing.outputs.pictures
+    }
+
+    /// The surfaces, with all jobs so far carried out.
+    pub fn surfaces(&mut self) -> &Surfaces {
+        self.flush();
+        &self.halves.drawing.raster.surfaces
+    }
+
+    pub fn take_probed(&mut self) -> Vec<ProbedFragment> {
+        std::mem::take(&mut self.halves.drawing.probed)
+    }
+
+    pub fn warnings(&self, chip: usize) -> &[Warning] {
+        self.halves.costing.warnings(chip)
+    }
+}
+
+fn target(color: &SurfaceInfo, depth: &Option<SurfaceInfo>) -> Target {
+    (color.id, depth.map(|depth| depth.id))
+}

@@ -1,0 +1,98 @@
+//! Records where on the screen a frame's work was.
+
+use crate::cost::{DepthForm, HeatMaps, Map};
+use fillrate_activity::{BLOCK_SIDE, Block, Storage};
+use fillrate_memory::BlockBytes;
+
+#[derive(Debug, Default)]
+pub(crate) struct Heat {
+    maps: HeatMaps,
+    /// The size of the window, which even an empty frame's maps have.
+    window: [u32; 2],
+    /// The most pixels across and down that any surface has had.
+    largest: [u32; 2],
+}
+
+impl Heat {
+    pub fn note_surface(&mut self, width: u32, height: u32) {
+        self.largest = [self.largest[0].max(width), self.largest[1].max(height)];
+    }
+
+    /// Makes the maps large enough for a draw that writes to no surface, and so names none.
+    pub fn cover_any(&mut self) {
+        self.cover(self.largest[0], self.largest[1], false);
+    }
+
+    /// Makes the maps large enough for a surface.
+    pub fn cover(&mut self, width: u32, height: u32, window: bool) {
+        if window {
+            self.window = [width, height];
+        }
+        let [columns, rows] = [width, height].map(|side| side.div_ceil(BLOCK_SIDE));
+        self.maps.overdraw.grow(width, height);
+        self.maps.rejected.grow(columns, rows);
+        self.maps.compression.grow(columns, rows);
+        self.maps.bytes.grow(columns, rows);
+    }
+
+    pub fn draw(&mut self, block: &Block, uses_depth: bool) {
+        let [x, y] = [block.x, block.y].map(u32::from);
+        let mut pixels = block.covered;
+        while pixels != 0 {
+            let bit = pixels.trailing_zeros();
+            pixels &= pixels - 1;
+            let count = self.maps.overdraw.at(x * BLOCK_SIDE + bit % BLOCK_SIDE, y * BLOCK_SIDE + bit / BLOCK_SIDE);
+            *count = count.saturating_add(1);
+        }
+        if block.culled {
+            *self.maps.rejected.at(x, y) += u64::from(block.covered.count_ones());
+        } else {
+            self.clear(block, uses_depth);
+        }
+    }
+
+    /// A clear makes no fragments, but leaves its mark on depth.
+    pub fn clear(&mut self, block: &Block, uses_depth: bool) {
+        if uses_depth {
+            *self.maps.compression.at(block.x.into(), block.y.into()) = match block.after {
+                Storage::Cleared => DepthForm::Cleared,
+                Storage::Quarter => DepthForm::Quarter,
+                Storage::Half => DepthForm::Half,
+                Storage::Full => DepthForm::Full,
+            };
+        }
+    }
+
+    pub fn traffic(&mut self, BlockBytes { block: [x, y], bytes }: BlockBytes) {
+        *self.maps.bytes.at(x.into(), y.into()) += bytes;
+    }
+
+    pub fn end_frame(&mut self) -> HeatMaps {
+        self.cover(self.window[0], self.window[1], true);
+        std::mem::take(&mut self.maps)
+    }
+}
+
+impl<T: Copy + Default> Map<T> {
+    #[inline]
+    fn at(&mut self, x: u32, y: u32) -> &mut T {
+        self.grow(x + 1, y + 1);
+        &mut self.cells[y as usize * self.width as usize + x as usize]
+    }
+
+    #[inline]
+    fn grow(&mut self, width: u32, height: u32) {
+        if width > self.width || height > self.height {
+            self.resize(width.max(self.width), height.max(self.height));
+        }
+    }
+
+    #[cold]
+    fn resize(&mut self, width: u32, height: u32) {
+        let mut cells = vec![T::default(); width as usize * height as usize];
+        for (new, old) in cells.chunks_mut(width.max(1) as usize).zip(self.cells.chunks(self.width.max(1) as usize)) {
+            new[..old.len()].copy_from_slice(old);
+        }
+        *self = Self { width, height, cells };
+    }
+}

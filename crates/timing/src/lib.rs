@@ -1,0 +1,21 @@
+//! The timing model of fillrate: from the record of activity to bytes and time.
+//!
+//! It has two layers. A renderer takes the record through the caches and the DRAM, and cuts it into packets of work
+//! that are measured in clocks and bytes. A timeline passes the packets through the queues between the units, at one set
+//! of speeds. Chips that differ only in speeds share a renderer, and each has a timeline of its own.
+
+mod cost;
+mod geometry;
+mod heat;
+mod immediate;
+mod pass;
+mod pipes;
+mod rates;
+mod scanout;
+mod timeline;
+mod timelines;
+
+pub use cost::{DepthForm, DrawCost, DrawKind, FrameCost, HeatMaps, Map};
+pub use immediate::{Detail, FrameEnd, ImmediateRenderer};
+pub use rates::agp_bytes_per_second;
+pub use scanout::{DisplayMode, check_display};
