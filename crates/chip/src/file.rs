@@ -194,7 +194,7 @@ impl<'de> DeserializeSeed<'de> for ValueOf {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         let Self(key) = self;
         let value = match key.allowed {
-            Allowed::Flag | Allowed::Bounds => {
+            Allowed::Flag | Allowed::Names(_) => {
                 Word::deserialize(deserializer).ok().and_then(|Word(word)| key.allowed.parse(&word))
             }
             _ => f64::deserialize(deserializer).ok().map(Value::Number),

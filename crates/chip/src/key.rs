@@ -2,7 +2,7 @@
 
 use crate::error::nearest;
 use crate::value::Allowed;
-use crate::{Bound, Chip, Error, Value};
+use crate::{Chip, Error, Value};
 use std::sync::LazyLock;
 
 /// The part of a chip that a key belongs to, for leading from one chip to another in steps.
@@ -162,7 +162,6 @@ macro_rules! leaf {
 leaf!(bool, Flag, false, |flag| flag);
 leaf!(u32, Number, 0, |number| number as u32);
 leaf!(f64, Number, 0.0, |number| number);
-leaf!(Bound, Bound, Bound::Vertex, |bound| bound);
 
 /// A chip's name is a label, and no key.
 impl Node for String {

@@ -8,6 +8,7 @@
 //! # Ok::<(), fillrate_chip::Error>(())
 //! ```
 
+mod choice;
 mod definition;
 mod error;
 mod file;
@@ -18,13 +19,11 @@ mod schema;
 mod spec;
 mod value;
 
+pub use choice::*;
 pub use definition::{Constant, Definition, Origin};
 pub use error::Error;
 pub use key::{Group, Key};
 pub use preset::{DEFAULT_PRESET, Preset};
-pub use schema::{
-    Agp, Bound, Cache, Chip, Compression, Display, FastClear, Geometry, HierZ, Host, HyperZ, Memory, Pixel, Raster,
-    Texture,
-};
+pub use schema::*;
 pub use spec::ChipSpec;
 pub use value::Value;

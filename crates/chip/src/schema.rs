@@ -1,9 +1,10 @@
 //! What a chip is made of. The comment on a field is also the manual's entry for its key.
 
+use crate::choice::*;
 use crate::key::{Layer, Node};
 use crate::value::Allowed::*;
 use crate::{Group, Key, Value};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// Declares sections. A key is `name: type => group, first layer that reads it, allowed values;`.
 macro_rules! sections {
@@ -36,16 +37,6 @@ macro_rules! sections {
             }
         }
     )+};
-}
-
-/// Where hierarchical Z takes the nearest depth that a triangle can have in a block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Bound {
-    /// From its vertices: one value for the whole triangle.
-    Vertex,
-    /// From its plane at the block's corners.
-    Block,
 }
 
 sections! {
@@ -172,7 +163,7 @@ sections! {
         /// Hidden 8x8 blocks are rejected before texturing.
         enabled: bool => HierZ, Drawing, Flag;
         /// A triangle's nearest depth in a block comes from its vertices, or from its plane at the block's corners.
-        bound: Bound => HierZ, Drawing, Bounds;
+        bound: Bound => HierZ, Drawing, Bound::NAMES;
         /// Levels of the pyramid. Those above the first cover 16, 32 and 64 pixels a side.
         levels: u32 => HierZ, Drawing, Whole(1, 4);
         /// Bits of the depth that is kept for a block.

@@ -1,6 +1,5 @@
 //! The values of keys, and what each key accepts.
 
-use crate::Bound;
 use std::fmt;
 
 /// The value of a key. It displays as `--set` and chip files take it.
@@ -11,8 +10,8 @@ pub enum Value {
     Flag(bool),
     /// A count, a size or a rate.
     Number(f64),
-    /// A bound of hierarchical Z.
-    Bound(Bound),
+    /// One of the key's named choices.
+    Name(&'static str),
 }
 
 impl fmt::Display for Value {
@@ -20,7 +19,7 @@ impl fmt::Display for Value {
         match self {
             Self::Flag(flag) => flag.fmt(f),
             Self::Number(number) => number.fmt(f),
-            Self::Bound(bound) => f.pad(&format!("{bound:?}")),
+            Self::Name(name) => f.pad(name),
         }
     }
 }
@@ -29,7 +28,7 @@ impl fmt::Display for Value {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Allowed {
     Flag,
-    Bounds,
+    Names(&'static [&'static str]),
     Real(f64, f64),
     Whole(u32, u32),
     PowerOfTwo(u32, u32),
@@ -39,7 +38,8 @@ pub(crate) enum Allowed {
 impl Allowed {
     pub(crate) fn admits(self, value: Value) -> bool {
         match (self, value) {
-            (Self::Flag, Value::Flag(_)) | (Self::Bounds, Value::Bound(_)) => true,
+            (Self::Flag, Value::Flag(_)) => true,
+            (Self::Names(names), Value::Name(name)) => names.contains(&name),
             (Self::Real(low, high), Value::Number(n)) => (low..=high).contains(&n),
             (Self::Whole(low, high), Value::Number(n)) => {
                 n.fract() == 0.0 && Self::Real(low.into(), high.into()).admits(value)
@@ -56,8 +56,10 @@ impl Allowed {
         let value = match (self, text.trim().to_lowercase().as_str()) {
             (Self::Flag, "true" | "on" | "yes" | "1") => Value::Flag(true),
             (Self::Flag, "false" | "off" | "no" | "0") => Value::Flag(false),
-            (Self::Bounds, "vertex") => Value::Bound(Bound::Vertex),
-            (Self::Bounds, "block") => Value::Bound(Bound::Block),
+            (Self::Names(names), word) => {
+                let word = word.replace(['-', '_'], "");
+                Value::Name(names.iter().find(|name| name.eq_ignore_ascii_case(&word))?)
+            }
             (_, number) => Value::Number(number.parse().ok()?),
         };
         self.admits(value).then_some(value)
@@ -68,7 +70,8 @@ impl fmt::Display for Allowed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Flag => write!(f, "true or false"),
-            Self::Bounds => write!(f, "Vertex or Block"),
+            Self::Names([first @ .., last]) if !first.is_empty() => write!(f, "{} or {last}", first.join(", ")),
+            Self::Names(only) => f.write_str(&only.concat()),
             Self::Real(low, high) => write!(f, "a number from {low} to {high}"),
             Self::Whole(low, high) => write!(f, "a whole number from {low} to {high}"),
             Self::PowerOfTwo(low, high) => write!(f, "a power of two from {low} to {high}"),

@@ -1,0 +1,47 @@
+//! The keys whose values are names, and the enums behind them.
+
+use crate::Value;
+use crate::key::Node;
+use crate::value::Allowed;
+use serde::{Deserialize, Serialize};
+
+/// Declares enums that a key can have as its type. The schema gives such a key `Type::NAMES` as its allowed values.
+macro_rules! choices {
+    ($($(#[doc = $about:literal])+ $type:ident { $($(#[doc = $meaning:literal])+ $name:ident,)+ })+) => {$(
+        $(#[doc = $about])+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum $type {
+            $($(#[doc = $meaning])+ $name,)+
+        }
+
+        impl $type {
+            pub(crate) const NAMES: Allowed = Allowed::Names(&[$(stringify!($name)),+]);
+        }
+
+        impl Node for $type {
+            fn blank() -> Self {
+                [$(Self::$name),+][0]
+            }
+
+            fn map(&mut self, visit: &mut dyn FnMut(Value) -> Value) {
+                let name = match self {
+                    $(Self::$name => stringify!($name),)+
+                };
+                *self = match visit(Value::Name(name)) {
+                    $(Value::Name(stringify!($name)) => Self::$name,)+
+                    _ => *self,
+                };
+            }
+        }
+    )+};
+}
+
+choices! {
+    /// Where hierarchical Z takes the nearest depth that a triangle can have in a block.
+    Bound {
+        /// From its vertices: one value for the whole triangle.
+        Vertex,
+        /// From its plane at the block's corners.
+        Block,
+    }
+}
