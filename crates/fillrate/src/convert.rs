@@ -1,8 +1,9 @@
 //! Stores a log, or cuts some of its frames out of it.
 
+use crate::drawing::Drawing;
 use crate::{Log, Result, Selection};
 use fillrate_chip::Chip;
-use fillrate_gpu::{Gpu, Options};
+use fillrate_gpu::Options;
 use fillrate_stream::cut::Cut;
 use fillrate_stream::log::{Format, Writer};
 use fillrate_stream::{Command, FrameCounter, Warning, Warnings};
@@ -64,7 +65,8 @@ impl Log {
         Ok(Converted { frames, extra_frames: frames.saturating_sub(chosen), warnings, notes })
     }
 
-    /// A game that never clears colour may leave some of one frame in the next, which only drawing it can tell.
+    /// The cut with the least earlier drawing that gives the same pictures. A game that never clears colour may leave
+    /// some of one frame in the next, so each candidate is drawn to find out.
     fn smallest_cut(&self, frames: &Selection, options: &Options, notes: &mut Vec<String>) -> Result<Cut> {
         let survey = |history| Cut::survey(self.commands_with(options)?, &frames.ranges(), history);
         for history in HISTORIES {
@@ -84,14 +86,15 @@ impl Log {
     fn keeps_its_pictures(&self, cut: &Cut, options: &Options) -> Result<bool> {
         let (chip, mut options) = (Chip::preset("reference")?, options.clone());
         options.pictures = true;
-        let (mut on_black, mut on_white) = (Gpu::new(&chip, &options)?, Gpu::new(&chip, &options)?);
+        let drawing = || Drawing::new(self, vec![chip.clone()], options.clone(), Vec::new());
+        let (mut on_black, mut on_white) = (drawing()?, drawing()?);
         for step in cut.trial(self.commands_with(&options)?) {
             let ([black, white], chosen) = step?;
-            let frame = on_black.submit(&black)?.and(on_white.submit(&white)?);
-            if chosen && frame.is_some() && on_black.hashes() != on_white.hashes() {
+            let frame = on_black.feed(&[black])?.and(on_white.feed(&[white])?);
+            if chosen && frame.is_some() && on_black.gpu.hashes() != on_white.gpu.hashes() {
                 return Ok(false);
             }
         }
-        Ok(on_black.hashes() == on_white.hashes())
+        Ok(on_black.gpu.hashes() == on_white.gpu.hashes())
     }
 }

@@ -1,4 +1,4 @@
-//! The loop that feeds a chip.
+//! The one loop that feeds a log to a chip. Every job runs through it, and watches it with observers.
 
 use crate::{Error, Log, Observer, Result, Selection};
 use fillrate_chip::Chip;

@@ -1,11 +1,11 @@
-//! What can go wrong between a log's name and its frames.
+//! The errors of every job.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a log could not be read or replayed. The message names the file, the place and the cause.
+/// Why a job could not be done. The message names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -24,6 +24,24 @@ pub enum Error {
     /// A file is of some other kind.
     #[error("{} is not a log: expected an apitrace recording, a .frlog or a .ron log", .0.display())]
     NotALog(PathBuf),
+    /// A file is not the JSON of a report.
+    #[error("{} is not a report in JSON: {cause}", path.display())]
+    #[non_exhaustive]
+    NotAReport {
+        /// The file.
+        path: PathBuf,
+        /// What it lacks.
+        cause: String,
+    },
+    /// A saved report, or a file of golden vectors, says something impossible.
+    #[error("{}: {message}", path.display())]
+    #[non_exhaustive]
+    Malformed {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong, where, and the remedy.
+        message: String,
+    },
     /// A `.ron` or `.frlog` file is damaged.
     #[error(transparent)]
     Log(#[from] fillrate_stream::log::Error),
@@ -67,6 +85,21 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether a higher [`Options::memory_limit`](crate::Options) would have let the job go on.
+    pub fn is_memory_limit(&self) -> bool {
+        let is_limit = |error: &_| matches!(error, fillrate_gpu::Error::Limit(fillrate_gpu::LimitError::Memory(_)));
+        match self {
+            Self::Gpu(cause) => is_limit(cause),
+            Self::InLog { cause, .. } => is_limit(cause),
+            Self::Import(cause) => cause.is_memory_limit(),
+            other => matches!(other, Self::TooManyDraws(_)),
+        }
+    }
+
+    pub(crate) fn malformed(path: &Path, message: String) -> Self {
+        Self::Malformed { path: path.to_owned(), message }
+    }
+
     /// Adds the log and the place to an error of the chip, which knows neither. A reader's errors already name both.
     pub(crate) fn in_log(self, log: &str, frame: u64, call: Option<u64>) -> Self {
         match self {

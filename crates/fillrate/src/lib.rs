@@ -33,6 +33,10 @@
 //! # Ok::<(), fillrate::Error>(())
 //! ```
 //!
+//! Each job of the command line is one call: a [`Benchmark`] replays or compares and explains, a [`Sweep`] varies keys,
+//! [`Verify`] checks golden vectors, [`SavedReport::compare`] finds regressions, and a log has [`Log::inspect`],
+//! [`Log::convert`] and [`Log::info`].
+//!
 //! The default feature `cli` builds the command line. A library wants `default-features = false`.
 
 mod benchmark;
@@ -44,12 +48,17 @@ mod info;
 mod inspect;
 mod log;
 mod observer;
+pub mod output;
+mod plan;
 mod progress;
 mod rating;
+mod regression;
 mod replay;
 mod runner;
 mod selection;
 mod sweep;
+mod verify;
+mod workers;
 
 pub use benchmark::Benchmark;
 pub use convert::Converted;
@@ -57,27 +66,61 @@ pub use error::{Error, Result};
 pub use feed::Feed;
 pub use log::{Commands, Log};
 pub use observer::Observer;
+pub use regression::SavedReport;
 pub use replay::{Replay, Step};
 pub use selection::Selection;
 pub use sweep::{Shard, Sweep, Vary};
+pub use verify::Verify;
 
 pub use fillrate_chip::Chip;
 pub use fillrate_gpu::{ColorBits, Frame, Gpu, Hashes, Options, Pictures, Stats, Warning, WarningKind};
 pub use fillrate_report::Report;
 
 /// A chip's keys, the presets, and where their constants came from.
-pub use fillrate_chip as chip;
+pub mod chip {
+    pub use fillrate_chip::{
+        Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PRESET, Definition, Display, Error,
+        FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pixel, Preset, Raster, Texture, Value,
+    };
+}
+
 /// What a [`Gpu`] hands back in detail: counters, draws, heat maps and probed fragments.
-pub use fillrate_gpu as gpu;
+pub mod gpu {
+    pub use fillrate_gpu::{
+        AgpBytes, Bytes, Caches, ColorBits, CompressionModes, Counter, DepthForm, Dram, DrawCost, DrawKind, Error,
+        FastClearWork, Fate, Fragments, Frame, FrameCost, GeometryWork, Gpu, Hashes, HeatMaps, HierZWork, LimitError,
+        LimitedBy, Map, Options, Pictures, PipeWork, ProbedFragment, Residency, Stats, Warning, WarningKind,
+    };
+}
+
+/// The parts of each job's result. Those that the command line prints implement `Display`.
+pub mod report {
+    pub use fillrate_report::regression::Regression;
+    pub use fillrate_report::rows::{Format, Row};
+    pub use fillrate_report::sweep::{SweepRun, SweepTable};
+    pub use fillrate_report::{
+        Breakdown, BreakdownStep, CaseResult, Finding, FrameReport, HyperZRow, HyperZTable, Inspection, KeyChange,
+        LeftOut, LogId, LogInfo, Outcome, Overrides, Phase, Run, Speed, Totals, Verification, write_json,
+    };
+}
+
 /// The commands, and the files that store them.
-pub use fillrate_stream as stream;
+pub mod stream {
+    pub use fillrate_stream::FrameCounter;
+    pub use fillrate_stream::commands::*;
+
+    /// Reads and writes `.ron` and `.frlog` files.
+    pub mod log {
+        pub use fillrate_stream::log::{Error, Format, Reader, VERSION, Writer, open};
+    }
+}
 
 /// What is known of an apitrace recording, and why one cannot be read.
 pub mod import {
     pub use fillrate_import::{Api, Container, Error, Summary};
 }
 
-/// Why a built-in scene cannot be started.
+/// The built-in scenes and their parameters. [`Log::open`] takes one as `scene:NAME`.
 pub mod scenes {
-    pub use fillrate_scenes::Error;
+    pub use fillrate_scenes::{Definition, Error, Key, Parameter, Scene, list, open};
 }

@@ -9,7 +9,7 @@ use fillrate_stream::{Command, log};
 use std::ffi::OsStr;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
@@ -41,6 +41,8 @@ pub struct Log {
 enum Origin {
     Recording(PathBuf),
     Stored(PathBuf),
+    /// The bytes of either.
+    Memory(Arc<[u8]>),
     /// Its description, without the parameters that are at their defaults.
     Scene(String),
 }
@@ -55,6 +57,17 @@ impl Log {
             None => Origin::Recording(path.to_owned()),
         };
         Ok(Self { name, origin, progress: Callback::default() })
+    }
+
+    /// A recording or a stored log that is held in memory. Reports and errors call it `name`.
+    ///
+    /// ```
+    /// let log = fillrate::Log::from_bytes("blank", b"Log(commands: [Window(), Present()])".as_slice());
+    /// assert_eq!(log.commands()?.count(), 2);
+    /// # Ok::<(), fillrate::Error>(())
+    /// ```
+    pub fn from_bytes(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { name: name.to_owned(), origin: Origin::Memory(bytes.into()), progress: Callback::default() }
     }
 
     /// Has every reading of the log call `report` now and then with the share that is done, and with 1 when it ends.
@@ -91,11 +104,11 @@ impl Log {
         &self.name
     }
 
-    /// Its file, unless it is a scene.
+    /// Its file, unless it is a scene or is in memory.
     pub fn path(&self) -> Option<&Path> {
         match &self.origin {
             Origin::Recording(path) | Origin::Stored(path) => Some(path),
-            Origin::Scene(_) => None,
+            Origin::Memory(_) | Origin::Scene(_) => None,
         }
     }
 
@@ -104,7 +117,10 @@ impl Log {
         Ok(match &self.origin {
             Origin::Recording(path) => vec![path.clone()],
             Origin::Stored(path) => [vec![path.clone()], log::open(path)?.images()].concat(),
-            Origin::Scene(_) => Vec::new(),
+            Origin::Memory(bytes) if is_stored(bytes) => {
+                log::read(self.name.as_ref(), Cursor::new(bytes.clone()))?.images()
+            }
+            Origin::Memory(_) | Origin::Scene(_) => Vec::new(),
         })
     }
 
@@ -115,6 +131,9 @@ impl Log {
             return Ok(xxh3_64(description.as_bytes()));
         }
         let mut hasher = Xxh3Default::new();
+        if let Origin::Memory(bytes) = &self.origin {
+            hasher.update(bytes);
+        }
         for path in self.files()? {
             File::open(&path)
                 .and_then(|file| io::copy(&mut BufReader::with_capacity(1 << 16, file), &mut hasher))
@@ -136,17 +155,30 @@ impl Log {
     }
 
     fn start(&self, options: &fillrate_import::Options) -> Result<Commands> {
+        let name = Path::new(&self.name);
+        let recording = |opened: Result<Trace, fillrate_import::Error>| match opened {
+            Ok(trace) => Ok(Reader::Recording(Box::new(trace))),
+            Err(error) if error.is_not_a_trace() => Err(Error::NotALog(name.to_owned())),
+            Err(error) => Err(error.into()),
+        };
         let reader = match &self.origin {
-            Origin::Recording(path) => match fillrate_import::open(path, options) {
-                Ok(trace) => Reader::Recording(Box::new(trace)),
-                Err(error) if error.is_not_a_trace() => return Err(Error::NotALog(path.clone())),
-                Err(error) => return Err(error.into()),
-            },
+            Origin::Recording(path) => recording(fillrate_import::open(path, options))?,
+            Origin::Memory(bytes) if is_stored(bytes) => {
+                Reader::Stored(Box::new(log::read(name, Cursor::new(bytes.clone()))?))
+            }
+            Origin::Memory(bytes) => {
+                recording(Trace::new(name, Cursor::new(bytes.clone()), bytes.len() as u64, options))?
+            }
             Origin::Stored(path) => Reader::Stored(Box::new(log::open(path)?)),
             Origin::Scene(description) => Reader::Scene(Box::new(fillrate_scenes::open(description)?)),
         };
         Ok(Commands { reader, progress: Progress(self.progress.clone()), read: 0 })
     }
+}
+
+/// Whether these bytes are a `.ron` or `.frlog` file.
+fn is_stored(bytes: &[u8]) -> bool {
+    log::is_log(&bytes[..bytes.len().min(SIGNATURE_BYTES as usize)])
 }
 
 fn signature(path: &Path) -> Result<Vec<u8>> {

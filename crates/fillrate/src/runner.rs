@@ -5,12 +5,11 @@
 
 use crate::drawing::{Drawing, check_draw_memory};
 use crate::rating::{Classifier, Grade, Tally};
-use crate::{Error, Feed, Log, Observer, Result, Selection};
+use crate::workers::{Workers, thread_count};
+use crate::{Feed, Log, Observer, Result, Selection};
 use fillrate_chip::Chip;
 use fillrate_gpu::{Frame, Options};
 use fillrate_report::{FrameReport, Phase, Run};
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::collections::{HashMap, VecDeque};
 
 /// A chip to run.
@@ -27,6 +26,11 @@ impl RunSpec<'_> {
     /// A chip of which only totals are wanted.
     pub fn totals(label: &str, chip: Chip) -> Self {
         Self { label: label.to_owned(), chip, observers: Vec::new(), is_compared: false }
+    }
+
+    /// A chip of a report, whose frames are listed.
+    pub fn compared(label: &str, chip: Chip) -> Self {
+        Self { is_compared: true, ..Self::totals(label, chip) }
     }
 }
 
@@ -65,34 +69,21 @@ pub(crate) fn group_by_drawing<'a>(chips: impl Iterator<Item = &'a Chip>) -> Vec
     groups
 }
 
-/// How many threads the options allow.
-pub(crate) fn thread_count(options: &Options) -> usize {
-    if options.threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { options.threads }
-}
-
-/// Does `work` on each item, side by side if there is a pool. The results are in the order of the items.
-pub(crate) fn map_on<T: Send, R: Send>(
-    pool: Option<&ThreadPool>,
-    items: &mut [T],
-    work: impl Fn(&mut T) -> R + Sync + Send,
-) -> Vec<R> {
-    match pool {
-        Some(pool) => pool.install(|| items.par_iter_mut().with_max_len(1).map(work).collect()),
-        None => items.iter_mut().map(work).collect(),
-    }
-}
-
-/// A pool of so many threads, or none if the caller's thread is enough.
-pub(crate) fn pool(threads: usize) -> Result<Option<ThreadPool>> {
-    let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build());
-    pool.transpose().map_err(|cause| Error::Thread(std::io::Error::other(cause)))
+/// The chips' labels, numbered where they would be the same.
+pub(crate) fn distinct_labels(chips: &[(String, Chip)]) -> Vec<String> {
+    let mut seen = HashMap::new();
+    let numbered = |(label, _): &(String, Chip)| match *seen.entry(label.clone()).and_modify(|n| *n += 1).or_insert(1) {
+        1 => label.clone(),
+        number => format!("{label} #{number}"),
+    };
+    chips.iter().map(numbered).collect()
 }
 
 struct Runner<'a> {
     log: Log,
     options: Options,
     drawings: Vec<Drawing<'a>>,
-    pool: Option<ThreadPool>,
+    workers: Workers,
     members: Vec<Member>,
     classifier: Classifier,
     /// Selected frames that the classifier has yet to decide on, each with its figures on every chip.
@@ -144,7 +135,7 @@ impl<'a> Runner<'a> {
             log: log.clone(),
             options: options.clone(),
             drawings,
-            pool: pool(threads.min(groups.len()))?,
+            workers: Workers::new(threads.min(groups.len()))?,
             members,
             classifier: Classifier::default(),
             waiting: VecDeque::new(),
@@ -157,7 +148,7 @@ impl<'a> Runner<'a> {
         let calls = feed.calls();
         let batch = feed.next_batch()?;
         self.classifier.read(batch);
-        let ended = map_on(self.pool.as_ref(), &mut self.drawings, |drawing| {
+        let ended = self.workers.map(&mut self.drawings, |drawing| {
             let ended = match batch {
                 Some(commands) => drawing.feed(commands),
                 None => drawing.finish(calls),

@@ -16,6 +16,11 @@ impl Error {
     pub fn is_not_a_trace(&self) -> bool {
         matches!(*self.problem, Problem::NotATrace)
     }
+
+    /// Whether the recording needs more than the memory limit.
+    pub fn is_memory_limit(&self) -> bool {
+        matches!(*self.problem, Problem::Memory(_))
+    }
 }
 
 /// Boxing keeps the parser's results in registers.
@@ -25,7 +30,7 @@ pub(crate) type Result<T> = std::result::Result<T, Box<Problem>>;
 pub(crate) enum Problem {
     #[error("{0}")]
     Io(io::Error),
-    #[error("not an apitrace recording; make one with `fillrate record`")]
+    #[error("not an apitrace recording")]
     NotATrace,
     #[error("trace format version {0} is newer than 6, the last that this fillrate reads")]
     Version(u64),
@@ -35,7 +40,7 @@ pub(crate) enum Problem {
     Damaged(String),
     #[error("the recording goes past the limit of {most} {what}")]
     Limit { most: u64, what: &'static str },
-    #[error("the recording's buffers and lists need more than the memory limit of {} MiB; raise it with --memory-limit", .0 >> 20)]
+    #[error("the recording's buffers and lists need more than the memory limit of {} MiB", .0 >> 20)]
     Memory(u64),
     #[error("this is a recording of {0}; fillrate replays OpenGL and Direct3D 8")]
     Api(&'static str),

@@ -64,7 +64,8 @@ fn located(path: &Path, call: Option<u64>, problem: Box<Problem>) -> Error {
 }
 
 impl Trace {
-    pub(crate) fn new(
+    /// Reads a recording of `length` bytes from anywhere. Errors call it `path`.
+    pub fn new(
         path: &Path,
         file: impl Read + Send + 'static,
         length: u64,

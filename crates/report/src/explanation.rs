@@ -13,7 +13,7 @@ pub(crate) fn sentences(report: &Report) -> Vec<String> {
         return Vec::new();
     };
     let mut sentences: Vec<String> = others.iter().map(|other| verdict(first, other)).collect();
-    sentences.extend(report.runs.iter().map(portrait));
+    sentences.extend(report.runs.iter().map(bottleneck));
     sentences.extend(report.breakdown.as_ref().and_then(|breakdown| breakdown.sentence()));
     sentences.extend(rated_frames(first));
     sentences.extend(phases(&report.phases, first));
@@ -35,10 +35,10 @@ fn verdict(first: &Run, other: &Run) -> String {
     let time = |run: &Run| milliseconds(run.rated.frame_seconds());
     let traffic = |run: &Run| megabytes(run.rated.mean(run.rated.stats.bytes.total));
     let unsound = [first, other].into_iter().filter(|run| run.is_unsound());
-    let flaws: Vec<_> = unsound.map(|run| format!("on {}, {}", run.label, run.flaws())).collect();
-    let proviso = match &flaws[..] {
+    let unsound_reasons: Vec<_> = unsound.map(|run| format!("on {}, {}", run.label, run.unsound_reasons())).collect();
+    let proviso = match &unsound_reasons[..] {
         [] => String::new(),
-        _ => format!("No winner can be named on unsound or unequal work ({}). As costed, ", flaws.join("; ")),
+        _ => format!("No winner can be named on unsound or unequal work ({}). As costed, ", unsound_reasons.join("; ")),
     };
     format!(
         "{proviso}{} is {} {}: {} a frame against {}, with {} of memory traffic against {}.",
@@ -52,7 +52,7 @@ fn verdict(first: &Run, other: &Run) -> String {
     )
 }
 
-fn portrait(run: &Run) -> String {
+fn bottleneck(run: &Run) -> String {
     let stats = &run.rated.stats;
     let cycles = stats.limited_by.units().map(|(_, cycles)| cycles).max().unwrap_or(0);
     let (unit, part) = (unit_name(stats.limited_by.most()), share(cycles as f64, stats.cycles as f64));

@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 /// Values by path, in the order of the JSON report.
-pub(crate) type Flat = Map<String, Value>;
+pub type Flat = Map<String, Value>;
 
 /// The leaves of anything that serializes as a JSON object.
-pub(crate) fn flatten(value: impl Serialize) -> Flat {
+pub fn flatten(value: impl Serialize) -> Flat {
     fn walk(path: String, value: Value, leaves: &mut Flat) {
         match value {
             Value::Object(members) => {
@@ -24,6 +24,6 @@ pub(crate) fn flatten(value: impl Serialize) -> Flat {
 }
 
 /// A value without the quotes that JSON gives a string.
-pub(crate) fn plain(value: &Value) -> String {
+pub fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -1,20 +1,19 @@
-//! Tables, JSON, CSV, HTML and golden vectors for fillrate. Nothing here knows how a unit of the chip works.
+//! The results of fillrate's jobs, and their tables, JSON, CSV, HTML and pictures.
 //!
-//! This crate serves the `fillrate` command line. Its files are stable; its Rust interface is not meant for other uses.
+//! The `fillrate` library fills these types in. Nothing here runs a chip, chooses what to run, or opens a file.
 
 mod breakdown;
 pub mod counters;
 mod csv;
 mod explanation;
 mod figures;
-mod flat;
-pub mod golden;
-pub mod html;
+pub mod flat;
+mod gallery;
+mod html;
 mod hyperz;
 mod info;
 mod inspection;
 mod json;
-pub mod output;
 mod phase;
 pub mod picture;
 pub mod regression;
@@ -26,8 +25,10 @@ pub mod sweep;
 mod table;
 pub mod timeline;
 pub mod units;
+mod verification;
 
 pub use breakdown::{Breakdown, BreakdownStep, KeyChange};
+pub use gallery::Gallery;
 pub use hyperz::{HyperZRow, HyperZTable};
 pub use info::LogInfo;
 pub use inspection::Inspection;
@@ -36,6 +37,7 @@ pub use phase::Phase;
 pub use report::{LogId, Overrides, Report};
 pub use run::{FrameReport, LeftOut, Run, Speed, Totals};
 pub use table::{Table, printable};
+pub use verification::{CaseResult, Finding, Outcome, Verification};
 
 /// The version of the JSON that is written, and the newest that is read. Members may be added without changing it.
 pub const SCHEMA: u64 = 1;

@@ -1,7 +1,6 @@
 //! One log on one or more chips.
 
-use crate::html::Gallery;
-use crate::{Breakdown, HyperZTable, Phase, Run, Totals, units};
+use crate::{Breakdown, Gallery, HyperZTable, Phase, Run, Totals, units};
 use fillrate_gpu::Warning;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -102,7 +101,7 @@ impl Report {
         for run in &self.runs {
             let Some(first) = run.frames.iter().find(|frame| frame.unsound) else { continue };
             let (unsound, all) = (run.total.unsound_frames, units::count(run.total.frames, "frame"));
-            let finding = format!("{unsound} of {all}, first frame {}: {}.", first.index, run.flaws());
+            let finding = format!("{unsound} of {all}, first frame {}: {}.", first.index, run.unsound_reasons());
             match findings.iter_mut().find(|(_, known)| *known == finding) {
                 Some((labels, _)) => labels.push(&run.label),
                 None => findings.push((vec![&run.label], finding)),

@@ -186,14 +186,14 @@ impl Run {
     }
 
     /// Why it has unsound frames, as clauses.
-    pub(crate) fn flaws(&self) -> String {
-        const FLAWS: [(WarningKind, &str); 4] = [
+    pub(crate) fn unsound_reasons(&self) -> String {
+        const REASONS: [(WarningKind, &str); 4] = [
             (WarningKind::MissingFeature, "the chip lacks a feature that the log uses, and does less work"),
             (WarningKind::DoesNotFit, "the mode does not fit the card's memory"),
             (WarningKind::LostWork, "work that the program asked for is missing"),
             (WarningKind::CutShort, "the log is cut short"),
         ];
-        let found = FLAWS.iter().filter(|(kind, _)| self.warnings.iter().any(|warning| warning.kind == *kind));
-        found.map(|&(_, flaw)| flaw).collect::<Vec<_>>().join("; ")
+        let found = REASONS.iter().filter(|(kind, _)| self.warnings.iter().any(|warning| warning.kind == *kind));
+        found.map(|&(_, reason)| reason).collect::<Vec<_>>().join("; ")
     }
 }

@@ -26,12 +26,22 @@ mod state;
 mod transfer;
 mod warning;
 
-pub use builder::Builder;
-pub use command::{Command, Present};
-pub use draw::{Attribute, Draw, Primitive, Space, Vertices};
+pub use commands::*;
 pub use frame::FrameCounter;
-pub use math::{BLACK, Color, Matrix, Rect, WHITE};
-pub use resource::{Image, Surface, SurfaceFormat, SurfaceId, Texture, TextureFormat, TextureId, TextureLevel, Window};
-pub use state::*;
-pub use transfer::{Clear, CopyRect, Destination, Mipmaps, PixelData, PixelKind, Pixels, ReadBack, Source, Upload};
-pub use warning::{Notice, Warning, WarningKind, Warnings};
+pub use warning::{Warning, WarningKind, Warnings};
+
+/// The commands and all that they are made of, which `fillrate::stream` offers to users.
+pub mod commands {
+    pub use crate::builder::Builder;
+    pub use crate::command::{Command, Present};
+    pub use crate::draw::{Attribute, Draw, Primitive, Space, Vertices};
+    pub use crate::math::{BLACK, Color, Matrix, Rect, WHITE};
+    pub use crate::resource::{
+        Image, Surface, SurfaceFormat, SurfaceId, Texture, TextureFormat, TextureId, TextureLevel, Window,
+    };
+    pub use crate::state::*;
+    pub use crate::transfer::{
+        Clear, CopyRect, Destination, Mipmaps, PixelData, PixelKind, Pixels, ReadBack, Source, Upload,
+    };
+    pub use crate::warning::Notice;
+}

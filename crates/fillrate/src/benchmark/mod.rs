@@ -3,14 +3,13 @@
 mod breakdown;
 mod hyperz;
 
-use crate::runner::{self, RunSpec};
+use crate::runner::{self, RunSpec, distinct_labels};
 use crate::{Error, Log, Observer, Result, Selection};
 use breakdown::Steps;
 use derive_setters::Setters;
 use fillrate_chip::Chip;
 use fillrate_gpu::{ColorBits, Frame, FrameCost, Gpu, Options};
-use fillrate_report::html::Gallery;
-use fillrate_report::{HyperZTable, Overrides, Report};
+use fillrate_report::{Gallery, HyperZTable, Overrides, Report};
 
 /// Each chip that draws differently keeps its own copy of the log's textures.
 const MAX_CHIPS: usize = 32;
@@ -95,8 +94,7 @@ impl Benchmark {
         let switched = hyperz_of.map(|index| hyperz::chips(chips[index])).unwrap_or_default();
 
         let mut galleries: Vec<_> = chips.iter().filter(|_| self.pictures).map(|_| Gallery::new(count)).collect();
-        let compared =
-            |(label, chip): (String, &Chip)| RunSpec { is_compared: true, ..RunSpec::totals(&label, chip.clone()) };
+        let compared = |(label, chip): (String, &Chip)| RunSpec::compared(&label, chip.clone());
         let mut specs: Vec<_> = distinct_labels(&self.chips).into_iter().zip(chips).map(compared).collect();
         specs.iter_mut().zip(&mut galleries).for_each(|(spec, gallery)| spec.observers.push(gallery));
         observers.into_iter().for_each(|observer| specs[0].observers.push(observer));
@@ -123,16 +121,6 @@ impl Benchmark {
         overrides.texture_bits = self.options.texture_bits.map(bits);
         overrides
     }
-}
-
-/// The chips' labels, numbered where they would be the same.
-pub(crate) fn distinct_labels(chips: &[(String, Chip)]) -> Vec<String> {
-    let mut seen = std::collections::HashMap::new();
-    let numbered = |(label, _): &(String, Chip)| match *seen.entry(label.clone()).and_modify(|n| *n += 1).or_insert(1) {
-        1 => label.clone(),
-        number => format!("{label} #{number}"),
-    };
-    chips.iter().map(numbered).collect()
 }
 
 impl Observer for Gallery {

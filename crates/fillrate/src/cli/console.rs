@@ -6,7 +6,7 @@ use fillrate_report::printable;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-/// Prints a result. A reader that has seen enough is no error, and changes no exit status.
+/// Prints a result. A closed pipe, as under `head`, is no error, and changes no exit status.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(printable(&text.to_string()).as_bytes()).and_then(|()| stdout.flush()) {
@@ -16,10 +16,10 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 }
 
 pub fn warn(text: impl Display) {
-    tell(format_args!("warning: {text}"));
+    eprint(format_args!("warning: {text}"));
 }
 
 /// Prints a line on standard error. If that fails, there is nowhere left to say so.
-pub fn tell(text: impl Display) {
+pub fn eprint(text: impl Display) {
     writeln!(io::stderr(), "{}", printable(&text.to_string())).ok();
 }

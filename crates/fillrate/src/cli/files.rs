@@ -1,9 +1,9 @@
 //! The files that a command writes: none of them an input or a log, and none named twice.
 
-use crate::sink::{Destination, Sink};
+use crate::destination::{Destination, Stream};
 use anyhow::{Result, bail, ensure};
 use fillrate::Log;
-use fillrate_report::output::{self, Output, Target};
+use fillrate::output::{self, Output, Target};
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
@@ -33,24 +33,24 @@ impl Files {
     }
 
     /// Opens a report's file, or standard output for `-`.
-    pub fn create(&mut self, path: &Path) -> Result<Sink> {
+    pub fn create(&mut self, path: &Path) -> Result<Destination> {
         self.open(path, refuse_log)
     }
 
     /// Opens a log's file, which may replace an older log.
-    pub fn create_log(&mut self, path: &Path) -> Result<Sink> {
+    pub fn create_log(&mut self, path: &Path) -> Result<Destination> {
         self.open(path, |_| Ok(()))
     }
 
-    fn open(&mut self, path: &Path, check: fn(&Path) -> io::Result<()>) -> Result<Sink> {
+    fn open(&mut self, path: &Path, check: fn(&Path) -> io::Result<()>) -> Result<Destination> {
         let target = if path == Path::new("-") { Ok(Target::Stdout) } else { Target::of(path) };
-        let destination = match target.map_err(|cause| output::blame(path, cause))? {
+        let stream = match target.map_err(|cause| output::write_error(path, cause))? {
             Target::Stdout => {
                 ensure!(!self.stdout_taken, "only one output can be `-`, standard output; give the other a file");
                 self.stdout_taken = true;
-                Destination::Stdout(BufWriter::with_capacity(1 << 16, io::stdout()))
+                Stream::Stdout(BufWriter::with_capacity(1 << 16, io::stdout()))
             }
-            Target::Stderr => Destination::Stderr(BufWriter::new(io::stderr())),
+            Target::Stderr => Stream::Stderr(BufWriter::new(io::stderr())),
             target => {
                 self.refuse_input(path)?;
                 check(path)?;
@@ -58,11 +58,11 @@ impl Files {
                     ensure!(!self.outputs.contains(&place), "{} is named for two outputs", path.display());
                     self.outputs.push(place);
                 }
-                Destination::File(Output::create(path)?)
+                Stream::File(Output::create(path)?)
             }
         };
         self.opened.fetch_add(1, Relaxed);
-        Ok(Sink::new(destination, Arc::clone(&self.opened)))
+        Ok(Destination::new(stream, Arc::clone(&self.opened)))
     }
 
     /// Fails if the file at `path` is one that the command reads.
@@ -73,7 +73,7 @@ impl Files {
     }
 
     /// The same for a flag that may be absent.
-    pub fn create_if(&mut self, path: Option<&Path>) -> Result<Option<Sink>> {
+    pub fn create_if(&mut self, path: Option<&Path>) -> Result<Option<Destination>> {
         path.map(|path| self.create(path)).transpose()
     }
 
@@ -85,7 +85,7 @@ impl Files {
             "{} is not a folder; --png takes a folder for its pictures",
             path.display()
         );
-        std::fs::create_dir_all(path).map_err(|cause| output::blame(path, cause))?;
+        std::fs::create_dir_all(path).map_err(|cause| output::write_error(path, cause))?;
         for picture in pictures_in(path)? {
             if picture.canonicalize().is_ok_and(|place| self.inputs.contains(&place)) {
                 bail!("{} is an input, and could be overwritten; choose another folder", picture.display());
@@ -103,7 +103,7 @@ impl Files {
 /// Fails if there is a log at `path`. It may be the only copy, named by a slip such as `--csv *.trace`.
 pub fn refuse_log(path: &Path) -> io::Result<()> {
     if Log::is_at(path) {
-        return Err(output::blame(path, io::Error::other("it is a log or a recording; choose another name")));
+        return Err(output::write_error(path, io::Error::other("it is a log or a recording; choose another name")));
     }
     Ok(())
 }
@@ -111,7 +111,7 @@ pub fn refuse_log(path: &Path) -> io::Result<()> {
 /// The files in a folder that are named as `--png` names its pictures: `frame-….png` or `call-….png`.
 pub fn pictures_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
     let mut pictures = BTreeSet::new();
-    for entry in folder.read_dir().map_err(|cause| output::blame(folder, cause))? {
+    for entry in folder.read_dir().map_err(|cause| output::write_error(folder, cause))? {
         let name = entry?.file_name();
         let is_ours = |name: &str| name.ends_with(".png") && (name.starts_with("frame-") || name.starts_with("call-"));
         if name.to_str().is_some_and(is_ours) {

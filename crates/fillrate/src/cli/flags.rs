@@ -26,12 +26,12 @@ pub struct RunFlags {
     #[arg(long, value_name = "16|32", value_parser = color_bits)]
     pub texture_bits: Option<ColorBits>,
     #[command(flatten)]
-    pub host: HostFlags,
+    pub resources: ResourceFlags,
 }
 
-/// What the program may use of the machine that it runs on.
+/// The threads and memory that the program may use.
 #[derive(clap::Args, Clone)]
-pub struct HostFlags {
+pub struct ResourceFlags {
     /// Threads to work with; the results do not depend on it [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     threads: Option<u16>,
@@ -40,7 +40,7 @@ pub struct HostFlags {
     memory_limit: u64,
 }
 
-impl HostFlags {
+impl ResourceFlags {
     pub fn threads(&self) -> usize {
         match self.threads {
             None | Some(0) => std::thread::available_parallelism().map_or(1, usize::from),
@@ -68,7 +68,7 @@ impl RunFlags {
 
     /// The options that the flags give.
     pub fn options(&self) -> Options {
-        let mut options = self.host.options();
+        let mut options = self.resources.options();
         options.size = self.size;
         options.color_bits = self.color_bits;
         options.texture_bits = self.texture_bits;

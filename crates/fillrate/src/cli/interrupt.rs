@@ -1,4 +1,4 @@
-//! Ctrl-C ends the program at once, but for the moments in which that would leave a temporary file behind.
+//! Defers Ctrl-C while a temporary file exists, so that none is left behind. At other times it ends the program at once.
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
@@ -25,7 +25,7 @@ static SIGNALS: LazyLock<Mutex<Signals>> = LazyLock::new(|| {
 });
 
 /// Does `work` to its end. A signal that comes meanwhile takes effect afterwards.
-pub fn postponed<T>(work: impl FnOnce() -> T) -> T {
+pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
     let signals = SIGNALS.lock().unwrap_or_else(PoisonError::into_inner);
     signals.fatal.store(false, SeqCst);
     let outcome = work();
@@ -36,7 +36,7 @@ pub fn postponed<T>(work: impl FnOnce() -> T) -> T {
     outcome
 }
 
-/// Whether a signal waits for [`postponed`] work to end.
+/// Whether a signal waits for [`deferred`] work to end.
 #[cfg(target_os = "linux")]
 pub fn is_pending() -> bool {
     PENDING.load(SeqCst) != 0

@@ -2,13 +2,13 @@
 
 mod commands;
 mod console;
+mod destination;
 mod files;
 mod flags;
 mod interrupt;
+mod observers;
 mod progress;
 mod reports;
-mod sink;
-mod watchers;
 
 use clap::Parser;
 use std::io::{self, ErrorKind};
@@ -53,7 +53,9 @@ fn main() -> ExitCode {
         if is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }
-        console::tell(format_args!("error: {}", with_causes(&error)));
+        let is_memory_limit = error.downcast_ref().is_some_and(fillrate::Error::is_memory_limit);
+        let advice = if is_memory_limit { "; raise it with --memory-limit" } else { "" };
+        console::eprint(format_args!("error: {}{advice}", with_causes(&error)));
         BAD_INPUT.into()
     })
 }

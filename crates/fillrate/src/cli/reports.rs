@@ -1,8 +1,8 @@
 //! What `replay` and `compare` share: the flags of a report, and its outputs.
 
+use crate::destination::Destination;
 use crate::files::Files;
 use crate::flags::RunFlags;
-use crate::sink::Sink;
 use crate::{console, progress};
 use anyhow::Result;
 use fillrate::chip::ChipSpec;
@@ -51,18 +51,18 @@ impl ReportFlags {
 /// The open outputs of a report.
 pub struct ReportFiles {
     pub files: Files,
-    json: Option<Sink>,
-    html: Option<Sink>,
+    json: Option<Destination>,
+    html: Option<Destination>,
 }
 
 impl ReportFiles {
     /// Writes the files, then the report for the terminal, and last the warnings, so that they stay in sight.
     pub fn publish(self, report: &Report, write_json: fn(&Report, &mut dyn Write) -> io::Result<()>) -> Result<()> {
-        if let Some(sink) = self.html {
-            sink.fill(|sink| sink.write_all(report.html().as_bytes()))?;
+        if let Some(destination) = self.html {
+            destination.fill(|destination| destination.write_all(report.html().as_bytes()))?;
         }
-        if let Some(sink) = self.json {
-            sink.fill(|sink| write_json(report, sink))?;
+        if let Some(destination) = self.json {
+            destination.fill(|destination| write_json(report, destination))?;
         }
         if self.files.stdout_is_free() {
             console::print(report)?;

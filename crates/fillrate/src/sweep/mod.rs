@@ -1,18 +1,17 @@
 //! Logs by chips by the values of some keys.
 
-mod plan;
 mod vary;
 
 pub use vary::{Shard, Vary};
 
-use crate::benchmark::distinct_labels;
-use crate::runner::{self, RunSpec};
+use crate::plan::{self, Reading};
+use crate::runner::{self, RunSpec, distinct_labels};
+use crate::workers::thread_count;
 use crate::{Error, Log, Result, Selection};
 use derive_setters::Setters;
 use fillrate_chip::Chip;
 use fillrate_gpu::Options;
 use fillrate_report::sweep::SweepRun;
-use plan::Reading;
 use vary::MAX_RUNS;
 
 /// Runs logs on chips for every combination of some keys' values, as `fillrate sweep` does.
@@ -74,7 +73,8 @@ impl Sweep {
     pub fn runs(&self) -> Result<impl Iterator<Item = Result<SweepRun>>> {
         let variants = self.variants()?;
         let chips: Vec<_> = variants.iter().map(|variant| &variant.chip).collect();
-        let readings = plan::readings(self.logs.len(), &chips, self.shard, runner::thread_count(&self.options));
+        let shard = self.shard.of(self.logs.len() * chips.len());
+        let readings = plan::readings(self.logs.len(), &chips, shard, thread_count(&self.options));
         Ok(readings.into_iter().flat_map(move |reading| match self.read(&reading, &variants) {
             Ok(runs) => runs.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(error)],

@@ -67,3 +67,28 @@ fn counters_that_depend_on_colour_are_right_without_pictures() {
     let report = sandbox.json("replay a.ron");
     assert_eq!((items(&report["frames"]).len(), report["total"]["fragments"]["written"].as_u64()), (2, Some(64)));
 }
+
+#[test]
+fn a_log_in_memory_is_the_same_as_its_file() {
+    let sandbox = Sandbox::new();
+    let commands = |log: &Log| log.commands().unwrap().map(Result::unwrap).collect::<Vec<_>>();
+    for name in ["a.ron", "a.frlog"] {
+        sandbox.ok(&format!("convert scene:z-order,frames=2 {name}"));
+        let file = Log::open(sandbox.path(name)).unwrap();
+        let memory = Log::from_bytes(name, std::fs::read(sandbox.path(name)).unwrap());
+        assert_eq!((commands(&memory), memory.digest().unwrap()), (commands(&file), file.digest().unwrap()));
+    }
+    let error = Log::from_bytes("picture", b"\x89PNG\r\n\x1a\n".as_slice()).commands().unwrap_err();
+    assert!(error.to_string().starts_with("picture is not a log"), "{error}");
+}
+
+#[test]
+fn only_the_command_line_names_a_flag() {
+    let mut options = Options::default();
+    (options.memory_limit, options.size) = (1 << 20, Some((2048, 2048)));
+    let mut replay = Replay::new(&Log::open(ARENA).unwrap(), &Chip::default(), &options).unwrap();
+    let error = replay.find_map(Result::err).unwrap();
+    assert!(error.is_memory_limit() && !error.to_string().contains("--"), "{error}");
+    Sandbox::new()
+        .refuses(&format!("replay {ARENA} --size 2048x2048 --memory-limit 1"), "raise it with --memory-limit");
+}

@@ -8,7 +8,7 @@ use askama::Template;
 use fillrate_gpu::Counter;
 
 /// Longer logs are averaged down to this many points.
-const MOST_POINTS: usize = 240;
+const MAX_POINTS: usize = 240;
 
 #[derive(Template)]
 #[template(path = "stacked_bars.html")]
@@ -87,7 +87,7 @@ impl StackedBars {
 }
 
 /// One bar of the waterfall.
-pub(super) struct Fall {
+pub(super) struct WaterfallBar {
     pub class: &'static str,
     pub label: String,
     pub left: String,
@@ -96,10 +96,10 @@ pub(super) struct Fall {
     pub tip: String,
 }
 
-pub(super) fn waterfall(breakdown: &Breakdown) -> Vec<Fall> {
+pub(super) fn waterfall(breakdown: &Breakdown) -> Vec<WaterfallBar> {
     let longest = breakdown.steps.iter().map(|step| step.seconds_after).fold(breakdown.from_seconds, f64::max);
     let length = |seconds: f64| percent(units::ratio(seconds, longest).unwrap_or(0.0));
-    let end = |class, label: &str, seconds| Fall {
+    let end = |class, label: &str, seconds| WaterfallBar {
         class,
         label: label.to_owned(),
         left: length(0.0),
@@ -107,7 +107,7 @@ pub(super) fn waterfall(breakdown: &Breakdown) -> Vec<Fall> {
         figure: format!("{:.3} ms", seconds * 1e3),
         tip: String::new(),
     };
-    let steps = breakdown.steps.iter().filter(|step| !step.keys.is_empty()).map(|step| Fall {
+    let steps = breakdown.steps.iter().filter(|step| !step.keys.is_empty()).map(|step| WaterfallBar {
         class: if step.seconds > 0.0 { "loss" } else { "gain" },
         label: step.name.clone(),
         left: length(step.seconds_after - step.seconds.max(0.0)),
@@ -121,7 +121,7 @@ pub(super) fn waterfall(breakdown: &Breakdown) -> Vec<Fall> {
 }
 
 pub(super) fn time_by_frame(runs: &[Run]) -> LineChart {
-    let together = runs[0].frames.len().div_ceil(MOST_POINTS).max(1);
+    let together = runs[0].frames.len().div_ceil(MAX_POINTS).max(1);
     let mean = |frames: &[FrameReport]| {
         1e3 * frames.iter().map(|frame| frame.stats.seconds).sum::<f64>() / frames.len() as f64
     };

@@ -1,6 +1,6 @@
 //! The frames of a page: as many of the galleries' shots as fit its size.
 
-use super::gallery::{Gallery, Shot};
+use crate::gallery::{Gallery, Screenshot};
 use crate::picture::View;
 use crate::{Run, units};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -19,11 +19,11 @@ pub(super) struct Frames {
 pub(super) struct ShownFrame {
     pub index: u64,
     pub reduced: bool,
-    pub sheets: Vec<Sheet>,
+    pub views: Vec<ShownView>,
 }
 
 /// One view of one frame, on every chip.
-pub(super) struct Sheet {
+pub(super) struct ShownView {
     pub view: View,
     pub pictures: Vec<ShownPicture>,
     /// Labels and CSS colours.
@@ -47,13 +47,13 @@ impl Frames {
 
         let mut frames = Self::default();
         for place in order {
-            let mut shots: Vec<Shot> = galleries.iter().map(|gallery| gallery.shots[place].clone()).collect();
+            let mut shots: Vec<Screenshot> = galleries.iter().map(|gallery| gallery.shots[place].clone()).collect();
             // The page compares the chips' pictures pixel by pixel, so all get the size of the smallest.
             let halvings = shots.iter().map(|shot| shot.halvings).max().unwrap_or(0);
             shots.iter_mut().for_each(|shot| (shot.halvings..halvings).for_each(|_| shot.halve()));
             let mut frame = ShownFrame::new(runs, &shots);
             while frames.shots.is_empty() && frame.bytes() > budget && shots[0].pixels() > 1 {
-                shots.iter_mut().for_each(Shot::halve);
+                shots.iter_mut().for_each(Screenshot::halve);
                 frame = ShownFrame::new(runs, &shots);
             }
             let Some(rest) = budget.checked_sub(frame.bytes()) else { break };
@@ -67,9 +67,9 @@ impl Frames {
 }
 
 impl ShownFrame {
-    fn new(runs: &[Run], shots: &[Shot]) -> Self {
+    fn new(runs: &[Run], shots: &[Screenshot]) -> Self {
         let sheet = |(place, view): (usize, View)| {
-            let picture = |(run, shot): (&Run, &Shot)| ShownPicture {
+            let picture = |(run, shot): (&Run, &Screenshot)| ShownPicture {
                 label: run.label.clone(),
                 note: if shot.unsound { "UNSOUND".to_owned() } else { note(view, shot) },
                 aspect: format!("{}/{}", shot.size.0, shot.size.1),
@@ -78,18 +78,18 @@ impl ShownFrame {
             let key =
                 |(label, [red, green, blue]): (String, [u8; 3])| (label, format!("#{red:02x}{green:02x}{blue:02x}"));
             let legend = view.legend().into_iter().map(key).collect();
-            Sheet { view, pictures: runs.iter().zip(shots).map(picture).collect(), legend }
+            ShownView { view, pictures: runs.iter().zip(shots).map(picture).collect(), legend }
         };
         let first = &shots[0];
         Self {
             index: first.index,
             reduced: first.halvings > 0,
-            sheets: View::ALL.into_iter().enumerate().map(sheet).collect(),
+            views: View::ALL.into_iter().enumerate().map(sheet).collect(),
         }
     }
 
     fn bytes(&self) -> usize {
-        let pictures = self.sheets.iter().flat_map(|sheet| &sheet.pictures);
+        let pictures = self.views.iter().flat_map(|sheet| &sheet.pictures);
         let bytes = |picture: &ShownPicture| {
             picture.png.as_ref().map_or(0, String::len) + 2 * ESCAPE_BYTES * picture.label.len() + MARKUP_BYTES
         };
@@ -98,7 +98,7 @@ impl ShownFrame {
 }
 
 /// The frame's figure that goes with a view.
-fn note(view: View, shot: &Shot) -> String {
+fn note(view: View, shot: &Screenshot) -> String {
     let (fragments, bytes) = (&shot.stats.fragments, &shot.stats.bytes);
     let pixels = f64::from(shot.size.0) * f64::from(shot.size.1);
     let depth_bytes = (bytes.depth_read + bytes.depth_write + bytes.depth_clear) as f64;

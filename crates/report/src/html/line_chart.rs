@@ -6,8 +6,8 @@ use askama::Template;
 use std::fmt::Write;
 
 /// Lines with no more points than this show each as a dot.
-const MOST_DOTS: usize = 40;
-const MOST_X_TICKS: usize = 6;
+const MAX_DOTS: usize = 40;
+const MAX_X_TICKS: usize = 6;
 
 #[derive(Template)]
 #[template(path = "line_chart.html")]
@@ -69,7 +69,7 @@ impl From<Plot> for LineChart {
             for (x, y) in across.iter().zip(values).filter_map(|(x, y)| Some((x, (*y)? / top))) {
                 let point = format!("{:.1} {:.1}", 1000.0 * x, 1000.0 * (1.0 - y.min(100.0)));
                 write!(path, "{}{point}", if path.is_empty() { 'M' } else { 'L' }).ok();
-                if across.len() <= MOST_DOTS {
+                if across.len() <= MAX_DOTS {
                     write!(dots, "M{point}h0").ok();
                 }
             }
@@ -93,7 +93,7 @@ impl From<Plot> for LineChart {
             Tick { at: percent(f64::from(index) / steps), label: label(f64::from(index) * step) }
         };
         let x_tick = |(at, (_, name)): (&f64, &(f64, String))| Tick { at: percent(*at), label: name.clone() };
-        let stride = across.len().div_ceil(MOST_X_TICKS).max(1);
+        let stride = across.len().div_ceil(MAX_X_TICKS).max(1);
         Self {
             x_ticks: across.iter().zip(&plot.stops).step_by(stride).map(x_tick).collect(),
             y_ticks: (0..=steps as u32).map(y_tick).collect(),

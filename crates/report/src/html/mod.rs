@@ -2,19 +2,16 @@
 
 mod charts;
 mod frames;
-mod gallery;
 mod grid;
 mod line_chart;
 mod sweep;
 mod tables;
 
-pub use gallery::Gallery;
-
+use crate::gallery::PAGE_BYTES;
 use crate::{Report, Run, explanation, figures, units};
 use askama::Template;
-use charts::{Fall, StackedBars};
+use charts::{StackedBars, WaterfallBar};
 use frames::Frames;
-use gallery::PAGE_BYTES;
 use grid::Grid;
 use line_chart::LineChart;
 
@@ -24,9 +21,9 @@ struct Page<'a> {
     log: &'a str,
     subtitle: String,
     unsound: Option<String>,
-    cards: Vec<Card<'a>>,
+    cards: Vec<ChipPanel<'a>>,
     sentences: Vec<String>,
-    waterfall: Vec<Fall>,
+    waterfall: Vec<WaterfallBar>,
     hyperz: Option<(&'a str, Grid)>,
     frames: Frames,
     traffic: StackedBars,
@@ -40,7 +37,7 @@ struct Page<'a> {
 }
 
 /// A chip at a glance.
-struct Card<'a> {
+struct ChipPanel<'a> {
     label: &'a str,
     rate: String,
     speed: String,
@@ -66,7 +63,7 @@ fn page(report: &Report) -> String {
         log: &report.log.name,
         subtitle: format!("{}, on {}", report.scope(), report.labels().collect::<Vec<_>>().join(", ")),
         unsound: report.caveat(),
-        cards: runs.iter().map(|run| Card::new(run, &runs[0])).collect(),
+        cards: runs.iter().map(|run| ChipPanel::new(run, &runs[0])).collect(),
         sentences: explanation::sentences(report),
         waterfall: report.breakdown.as_ref().map(charts::waterfall).unwrap_or_default(),
         hyperz: report.hyperz.as_ref().map(|table| (&table.chip[..], tables::hyperz(table))),
@@ -84,7 +81,7 @@ fn page(report: &Report) -> String {
     page.to_string()
 }
 
-impl<'a> Card<'a> {
+impl<'a> ChipPanel<'a> {
     fn new(run: &'a Run, first: &Run) -> Self {
         let totals = &run.rated;
         let fact = |label, value, tip| Fact { label, value, tip };

@@ -7,8 +7,8 @@ use crate::units;
 use askama::Template;
 
 /// More lines than this cannot be told apart.
-const MOST_LINES: usize = 24;
-const MOST_RUNS: usize = 4000;
+const MAX_LINES: usize = 24;
+const MAX_RUNS: usize = 4000;
 
 #[derive(Template)]
 #[template(path = "sweep.html")]
@@ -28,17 +28,17 @@ impl SweepTable {
 }
 
 fn page(all: &[Point]) -> String {
-    let points = &all[..all.len().min(MOST_RUNS)];
+    let points = &all[..all.len().min(MAX_RUNS)];
     let none = Point::default();
     let first = points.first().unwrap_or(&none);
     let axes = Axes::new(points);
 
     let mut subtitle = units::count(all.len() as u64, "run");
     if all.len() > points.len() {
-        subtitle += &format!("; the first {MOST_RUNS} are shown");
+        subtitle += &format!("; the first {MAX_RUNS} are shown");
     }
-    if axes.lines.len() > MOST_LINES {
-        subtitle += &format!("; the first {MOST_LINES} of {} lines are plotted", axes.lines.len());
+    if axes.lines.len() > MAX_LINES {
+        subtitle += &format!("; the first {MAX_LINES} of {} lines are plotted", axes.lines.len());
     }
     let column = |(place, title)| {
         if first.figure_columns().contains(&place) { Column::figures(title) } else { Column::words(title) }
@@ -105,7 +105,7 @@ impl<'a> Axes<'a> {
     }
 
     fn plot(&self, y_title: &str, figure: fn(&Point) -> Option<f64>, show: fn(f64) -> String) -> LineChart {
-        let series = self.lines.iter().take(MOST_LINES).map(|(label, members)| {
+        let series = self.lines.iter().take(MAX_LINES).map(|(label, members)| {
             let value = |(_, name): &(f64, String)| figure(members.iter().find(|point| stop_of(point) == name)?);
             let unsound: Vec<_> =
                 members.iter().filter(|point| point.unsound).map(|point| &stop_of(point)[..]).collect();

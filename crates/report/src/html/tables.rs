@@ -1,14 +1,14 @@
 //! The tables of a report.
 
-use super::gallery::Gallery;
 use super::grid::{Cell, Column, Grid};
+use crate::gallery::Gallery;
 use crate::units::{self, NO_FIGURE};
 use crate::{HyperZTable, Report, counters, figures};
 use fillrate_chip::Key;
 use fillrate_gpu::{Counter, DrawCost};
 
-const MOST_WARNINGS: usize = 200;
-const MOST_WARNING_CHARACTERS: usize = 500;
+const MAX_WARNINGS: usize = 200;
+const MAX_WARNING_CHARACTERS: usize = 500;
 
 pub(super) fn summary(report: &Report) -> Vec<Grid> {
     let grid = |section: figures::Section| {
@@ -58,14 +58,14 @@ pub(super) fn warnings(report: &Report) -> Grid {
     ]);
     let mut warnings = report.warnings();
     warnings.sort_by_key(|(_, warning)| !warning.unsound);
-    for (chips, warning) in warnings.iter().take(MOST_WARNINGS) {
-        let message = warning.message.chars().take(MOST_WARNING_CHARACTERS).collect();
+    for (chips, warning) in warnings.iter().take(MAX_WARNINGS) {
+        let message = warning.message.chars().take(MAX_WARNING_CHARACTERS).collect();
         let cells =
             [chips.clone().unwrap_or("all".to_owned()), units::grouped(warning.count as f64), warning.place(), message];
         grid.row(cells.map(Cell::text)).class = warning.unsound.then_some("marked");
     }
-    if warnings.len() > MOST_WARNINGS {
-        let rest = format!("{} more are in the JSON report.", warnings.len() - MOST_WARNINGS);
+    if warnings.len() > MAX_WARNINGS {
+        let rest = format!("{} more are in the JSON report.", warnings.len() - MAX_WARNINGS);
         grid.row(["", "", "", &rest].map(Cell::text));
     }
     grid

@@ -15,12 +15,14 @@
 
 mod binary;
 mod error;
+mod input;
 mod text;
 
 use crate::Command;
 use error::Fault;
+use input::Input;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 pub use error::Error;
@@ -58,7 +60,12 @@ pub fn is_log(start: &[u8]) -> bool {
 /// Opens a log of either format, whatever its extension.
 pub fn open(path: impl AsRef<Path>) -> Result<Reader, Error> {
     let path = path.as_ref();
-    let source = Source::open(path).map_err(|fault| fault.in_file(path))?;
+    read(path, File::open(path).map_err(|cause| Fault::from(cause).in_file(path))?)
+}
+
+/// Reads a log from anywhere. Errors call it `path`, and the images that it names lie beside that.
+pub fn read(path: &Path, input: impl Read + Seek + Send + Sync + 'static) -> Result<Reader, Error> {
+    let source = Source::open(path, Box::new(input)).map_err(|fault| fault.in_file(path))?;
     Ok(Reader { path: path.to_owned(), source, ended: false })
 }
 
@@ -77,8 +84,7 @@ enum Source {
 }
 
 impl Source {
-    fn open(path: &Path) -> Result<Self, Fault> {
-        let mut file = File::open(path)?;
+    fn open(path: &Path, mut file: Box<dyn Input>) -> Result<Self, Fault> {
         let mut start = Vec::new();
         (&mut file).take(binary::MAGIC.len() as u64).read_to_end(&mut start)?;
         if start == binary::MAGIC {

@@ -5,9 +5,8 @@ use crate::flags::{self, RunFlags};
 use crate::reports::ReportFlags;
 use crate::{CHECK_FAILED, console};
 use anyhow::{Result, ensure};
-use fillrate::Report;
 use fillrate::chip::ChipSpec;
-use fillrate_report::regression::{Regression, Saved};
+use fillrate::{Report, SavedReport};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -76,10 +75,10 @@ impl Args {
     }
 
     fn compare_reports(&self, old: &Path, new: &Path) -> Result<ExitCode> {
-        let regression = Regression::new(&Saved::open(old)?, &Saved::open(new)?, self.fail_above)?;
+        let regression = SavedReport::open(old)?.compare(&SavedReport::open(new)?, self.fail_above)?;
         let mut files = Files::reading([old, new]);
-        if let Some(sink) = files.create_if(self.report.json.as_deref())? {
-            sink.fill(|sink| fillrate_report::write_json(sink, &regression))?;
+        if let Some(destination) = files.create_if(self.report.json.as_deref())? {
+            destination.fill(|destination| fillrate_report::write_json(destination, &regression))?;
         }
         if files.stdout_is_free() {
             console::print(&regression)?;

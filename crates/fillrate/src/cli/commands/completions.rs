@@ -21,7 +21,7 @@ impl Args {
         // Given standard output itself, the generator panics at a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut crate::Cli::command(), "fillrate", &mut script);
-        Files::default().create("-".as_ref())?.fill(|sink| sink.write_all(&script))?;
+        Files::default().create("-".as_ref())?.fill(|destination| destination.write_all(&script))?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,12 +1,13 @@
 //! `convert`: stores a log, or some of its frames, as `.frlog` or `.ron`.
 
 use crate::files::Files;
-use crate::flags::HostFlags;
+use crate::flags::ResourceFlags;
 use crate::{console, progress};
 use anyhow::{Context, Result};
 use fillrate::Selection;
+use fillrate::output;
 use fillrate::stream::log::Format;
-use fillrate_report::{output, units};
+use fillrate_report::units;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "LIST")]
     frames: Option<Selection>,
     #[command(flatten)]
-    host: HostFlags,
+    resources: ResourceFlags,
 }
 
 impl Args {
@@ -34,9 +35,9 @@ impl Args {
         let name = self.output.display();
         let format = Format::from_extension(&self.output)
             .with_context(|| format!("cannot tell the format of {name}: end its name in .frlog or .ron"))?;
-        let (log, options) = (progress::open_log(&self.log)?, self.host.options());
+        let (log, options) = (progress::open_log(&self.log)?, self.resources.options());
         if let Some(folder) = self.output.parent() {
-            std::fs::create_dir_all(folder).map_err(|cause| output::blame(&self.output, cause))?;
+            std::fs::create_dir_all(folder).map_err(|cause| output::write_error(&self.output, cause))?;
         }
         let mut file = Files::default().and_log(&log)?.create_log(&self.output)?;
         let converted = log.convert(&mut file, format, self.frames.as_ref(), &options)?;

@@ -2,7 +2,7 @@
 
 use crate::console;
 use crate::files::Files;
-use crate::flags::HostFlags;
+use crate::flags::ResourceFlags;
 use anyhow::Result;
 use fillrate::stream::{Command, FrameCounter};
 use fillrate::{Log, Selection};
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "LIST")]
     frames: Option<Selection>,
     #[command(flatten)]
-    host: HostFlags,
+    resources: ResourceFlags,
 }
 
 impl Args {
@@ -32,7 +32,7 @@ impl Args {
         let (mut frames, mut call) = (FrameCounter::default(), String::new());
         // A frame's first lines wait until it is known to be one: what follows the last present may be no frame.
         let (mut lines, mut headed) = (Vec::new(), None);
-        for command in log.commands_with(&self.host.options())? {
+        for command in log.commands_with(&self.resources.options())? {
             let (command, frame) = (command?, frames.current());
             let ends = frames.advance(&command);
             let listed = self.frames.as_ref().is_none_or(|frames| frames.contains(frame));

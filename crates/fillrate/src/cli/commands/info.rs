@@ -1,6 +1,6 @@
 //! `info`: whether a log will replay, and what it uses.
 
-use crate::flags::HostFlags;
+use crate::flags::ResourceFlags;
 use crate::{console, progress};
 use anyhow::Result;
 use std::ffi::OsString;
@@ -14,12 +14,12 @@ pub struct Args {
     /// A .trace, .frlog or .ron file, or scene:NAME[,key=value...]
     log: OsString,
     #[command(flatten)]
-    host: HostFlags,
+    resources: ResourceFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        console::print(progress::open_log(&self.log)?.info(&self.host.options())?)?;
+        console::print(progress::open_log(&self.log)?.info(&self.resources.options())?)?;
         Ok(ExitCode::SUCCESS)
     }
 }

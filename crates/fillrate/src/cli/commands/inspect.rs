@@ -43,8 +43,8 @@ impl Args {
         let json = files.create_if(self.json.as_deref())?;
 
         let inspection = log.inspect(&chip, self.frame, self.pixel, &self.run.options())?;
-        if let Some(sink) = json {
-            sink.fill(|sink| fillrate_report::write_json(sink, &inspection))?;
+        if let Some(destination) = json {
+            destination.fill(|destination| fillrate_report::write_json(destination, &inspection))?;
         }
         if files.stdout_is_free() {
             console::print(&inspection)?;

@@ -1,8 +1,8 @@
 //! `replay`: one log on one chip.
 
 use crate::flags::RunFlags;
+use crate::observers::{CallPictures, FramePictures, PngWriter, RowFile, TimelineFile};
 use crate::reports::ReportFlags;
-use crate::watchers::{CallPictures, FramePictures, PngWriter, RowFile, TimelineFile};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
@@ -53,14 +53,16 @@ impl Args {
         let ReportFlags { json, html, draws, hyperz, .. } = &self.report;
         ensure!(!draws || json.is_some() || self.csv.is_some(), "--draws needs --json or --csv to write them to");
         let (benchmark, mut outputs) = self.report.prepare(&self.log, std::slice::from_ref(&self.chip), &self.run)?;
-        let mut rows = outputs.files.create_if(self.csv.as_deref())?.map(|sink| RowFile::new(sink, *draws));
+        let mut rows =
+            outputs.files.create_if(self.csv.as_deref())?.map(|destination| RowFile::new(destination, *draws));
         let timeline = outputs.files.create_if(self.timeline.as_deref())?;
-        let mut timeline = timeline.map(|sink| TimelineFile::new(sink, &benchmark.chips[0].0)).transpose()?;
+        let mut timeline =
+            timeline.map(|destination| TimelineFile::new(destination, &benchmark.chips[0].0)).transpose()?;
 
         let (mut frames, mut calls) = (None, None);
         if let Some(folder) = &self.png {
             outputs.files.picture_folder(folder)?;
-            let writer = PngWriter::new(folder, self.run.host.threads() > 1)?;
+            let writer = PngWriter::new(folder, self.run.resources.threads() > 1)?;
             let only_pictures = !hyperz && [json, html, &self.csv, &self.timeline].iter().all(|file| file.is_none());
             match self.calls {
                 Some(list) => calls = Some(CallPictures::new(list, writer, only_pictures)),

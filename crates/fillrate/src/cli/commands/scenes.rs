@@ -2,8 +2,8 @@
 
 use crate::console;
 use anyhow::Result;
+use fillrate::scenes::Definition;
 use fillrate_report::Table;
-use fillrate_scenes::Definition;
 use std::process::ExitCode;
 
 /// List the built-in scenes and their parameters
@@ -19,8 +19,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let definitions = match &self.scene {
-            Some(name) => vec![fillrate_scenes::open(name.strip_prefix("scene:").unwrap_or(name))?.definition()],
-            None => fillrate_scenes::list().collect(),
+            Some(name) => vec![fillrate::scenes::open(name.strip_prefix("scene:").unwrap_or(name))?.definition()],
+            None => fillrate::scenes::list().collect(),
         };
         console::print(definitions.into_iter().map(describe).collect::<Vec<_>>().join("\n"))?;
         Ok(ExitCode::SUCCESS)

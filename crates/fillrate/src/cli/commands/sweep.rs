@@ -1,8 +1,8 @@
 //! `sweep`: logs by chips by the values of some keys, a row for each run.
 
+use crate::destination::Destination;
 use crate::files::Files;
 use crate::flags::RunFlags;
-use crate::sink::Sink;
 use crate::{console, progress};
 use anyhow::Result;
 use fillrate::chip::ChipSpec;
@@ -61,9 +61,9 @@ impl Args {
         let runs = sweep.runs()?;
         let mut files =
             logs.iter().try_fold(Files::reading(self.chips.iter().filter_map(ChipSpec::path)), Files::and_log)?;
-        let mut row_files: Vec<(Format, Sink)> = Vec::new();
+        let mut row_files: Vec<(Format, Destination)> = Vec::new();
         for (format, path) in [(Format::Csv, &self.csv), (Format::JsonLines, &self.jsonl)] {
-            row_files.extend(files.create_if(path.as_deref())?.map(|sink| (format, sink)));
+            row_files.extend(files.create_if(path.as_deref())?.map(|destination| (format, destination)));
         }
         let page = files.create_if(self.html.as_deref())?;
 
@@ -78,13 +78,13 @@ impl Args {
                 console::warn(format_args!("{subject}: {warning}"));
             }
             let (row, first) = (point.row(), self.shard.is_first() && index == 0);
-            row_files.iter_mut().try_for_each(|(format, sink)| sink.append(&row.line(*format, first)))?;
+            row_files.iter_mut().try_for_each(|(format, destination)| destination.append(&row.line(*format, first)))?;
             table.add(&point);
         }
 
-        row_files.iter_mut().try_for_each(|(_, sink)| sink.publish())?;
-        if let Some(sink) = page {
-            sink.fill(|sink| sink.write_all(table.html().as_bytes()))?;
+        row_files.iter_mut().try_for_each(|(_, destination)| destination.publish())?;
+        if let Some(destination) = page {
+            destination.fill(|destination| destination.write_all(table.html().as_bytes()))?;
         }
         if files.stdout_is_free() {
             console::print(table)?;

@@ -2,7 +2,7 @@
 
 use super::HEADER_BYTES;
 use crate::log::Fault;
-use std::fs::File;
+use crate::log::input::Input;
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -85,7 +85,7 @@ impl<W: Write> Write for BlockWriter<W> {
 
 /// Gives the blocks' bytes up to the end of the last frame that the file holds whole.
 pub(super) struct BlockReader {
-    file: File,
+    file: Box<dyn Input>,
     pub(super) file_bytes: u64,
     /// Where the next block starts.
     pub(super) offset: u64,
@@ -95,8 +95,9 @@ pub(super) struct BlockReader {
 }
 
 impl BlockReader {
-    pub(super) fn new(file: File) -> io::Result<Self> {
-        let file_bytes = file.metadata()?.len();
+    pub(super) fn new(mut file: Box<dyn Input>) -> io::Result<Self> {
+        let file_bytes = file.seek(SeekFrom::End(0))?;
+        file.seek(SeekFrom::Start(HEADER_BYTES))?;
         Ok(Self { file, file_bytes, offset: HEADER_BYTES, frame_end: HEADER_BYTES, body: io::Cursor::default() })
     }
 

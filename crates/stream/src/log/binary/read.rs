@@ -4,9 +4,9 @@ use super::arrays::{self, Array};
 use super::blocks::BlockReader;
 use super::pool::Pool;
 use super::{MAX_ARRAY_BYTES, MAX_OUTLINE_BYTES, WINDOW_LOG, too_large};
+use crate::log::input::Input;
 use crate::log::{Fault, VERSION, error};
 use crate::{Command, Notice, WarningKind};
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 /// Small enough to stay in the processor's cache between decompression and the copy into an array.
@@ -21,7 +21,7 @@ pub(in crate::log) struct Reader {
 
 impl Reader {
     /// Continues a file whose magic is read.
-    pub(in crate::log) fn new(mut file: File) -> Result<Self, Fault> {
+    pub(in crate::log) fn new(mut file: Box<dyn Input>) -> Result<Self, Fault> {
         let damaged = |cause: &str| Fault::Damaged { place: "in its header".into(), cause: cause.into() };
         let mut version = [0; 4];
         file.read_exact(&mut version).map_err(|_| damaged("the version is missing"))?;

@@ -21,7 +21,7 @@ pub fn wait(recording: &Path) {
     let (mut last_open, mut told) = (Instant::now(), false);
     while children_remain() && !interrupt::is_pending() {
         if !std::mem::replace(&mut told, true) {
-            console::tell("Waiting for what the program left running. Ctrl-C keeps what is recorded so far.");
+            console::eprint("Waiting for what the program left running. Ctrl-C keeps what is recorded so far.");
         }
         if !recording.exists() || is_open(recording) {
             last_open = Instant::now();

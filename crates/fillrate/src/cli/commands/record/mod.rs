@@ -7,7 +7,7 @@ mod extensions;
 use crate::files::Files;
 use crate::{console, interrupt};
 use anyhow::{Result, anyhow, bail, ensure};
-use fillrate_report::output::{self, Target};
+use fillrate::output::{self, Target};
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind};
@@ -42,13 +42,13 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let output = self.output.clone().unwrap_or_else(|| unused_name(self.program[0].as_ref()));
         Files::reading(self.program.iter().map(Path::new)).refuse_input(&output)?;
-        let blame = |cause| output::blame(&output, cause);
-        let Target::File(place) = Target::of(&output).map_err(blame)? else {
+        let write_error = |cause| output::write_error(&output, cause);
+        let Target::File(place) = Target::of(&output).map_err(write_error)? else {
             bail!("{} is not a regular file; choose another name", output.display());
         };
-        let permissions = output::permissions_to_keep(&place).map_err(blame)?;
+        let permissions = output::permissions_to_keep(&place).map_err(write_error)?;
         // Ctrl-C is how many programs are ended, and what was recorded until then is kept.
-        interrupt::postponed(|| self.record(&output, &place, permissions))?;
+        interrupt::deferred(|| self.record(&output, &place, permissions))?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -56,10 +56,10 @@ impl Args {
         let program = Path::new(&self.program[0]);
         // apitrace writes into a folder of its own, so that an older recording survives a program that does not start.
         let scratch = tempfile::TempDir::with_prefix_in(".fillrate-", place.parent().unwrap_or(place));
-        let blame = |cause| output::blame(output, cause);
-        let scratch = scratch.map_err(blame)?;
+        let write_error = |cause| output::write_error(output, cause);
+        let scratch = scratch.map_err(write_error)?;
         let recording = scratch.path().join("recording.trace");
-        let mut apitrace = self.apitrace(&recording).map_err(blame)?;
+        let mut apitrace = self.apitrace(&recording).map_err(write_error)?;
         #[cfg(target_os = "linux")]
         background::adopt();
         let status = apitrace.status().map_err(|cause| match cause.kind() {
@@ -84,9 +84,9 @@ impl Args {
             self.gl_version
         );
         if let Some(permissions) = permissions {
-            fs::set_permissions(&recording, permissions).map_err(blame)?;
+            fs::set_permissions(&recording, permissions).map_err(write_error)?;
         }
-        fs::rename(&recording, place).map_err(blame)?;
+        fs::rename(&recording, place).map_err(write_error)?;
         if !status.success() {
             console::warn(format_args!("{} did not end normally ({status})", program.display()));
         }

@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn no_scene_binds_a_key_of_the_viewer() {
-        for key in fillrate_scenes::list().flat_map(|scene| scene.keys()) {
+        for key in fillrate::scenes::list().flat_map(|scene| scene.keys()) {
             assert_eq!(Action::of_character(key.character()), Action::Typed(key.character()));
         }
     }

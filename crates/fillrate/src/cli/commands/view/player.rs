@@ -1,8 +1,8 @@
 //! Moves about in a log. A chip can only go forward, so going back, or changing anything, replays from the start.
 
 use anyhow::Result;
+use fillrate::scenes::Scene;
 use fillrate::{Chip, Frame, Log, Options, Pictures, Replay, Selection, Warning};
-use fillrate_scenes::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -72,7 +72,7 @@ impl Player {
 
     /// The scene that the log is, if it is one.
     pub fn scene(&self) -> Option<Scene> {
-        fillrate_scenes::open(self.log.name().strip_prefix("scene:")?).ok()
+        fillrate::scenes::open(self.log.name().strip_prefix("scene:")?).ok()
     }
 
     pub fn chip(&self) -> &Chip {

@@ -36,9 +36,9 @@ impl fmt::Display for Buffer {
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Sheet(RgbImage);
+pub(super) struct Atlas(RgbImage);
 
-impl Sheet {
+impl Atlas {
     pub(super) fn new(pictures: &Pictures) -> Self {
         let (width, height) = (pictures.width, pictures.height);
         Self(RgbImage::from_fn(2 * width, 2 * height, |x, y| {
@@ -77,14 +77,14 @@ impl Sheet {
         })
     }
 
-    /// Where a buffer differs from that of a sheet of the same size, row by row.
+    /// Where a buffer differs from that of an atlas of the same size, row by row.
     pub(super) fn differences(&self, other: &Self, buffer: Buffer) -> impl Iterator<Item = (u32, u32)> {
         let (width, height) = self.size();
         let pixels = (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)));
         pixels.filter(move |&pixel| self.cells(buffer, pixel) != other.cells(buffer, pixel))
     }
 
-    /// Writes this sheet, another of its size, and a dimmed copy in which what differs is magenta, side by side.
+    /// Writes this atlas, another of its size, and a dimmed copy in which what differs is magenta, side by side.
     pub(super) fn write_difference(&self, actual: &Self, path: &Path) -> io::Result<()> {
         let (width, height) = self.0.dimensions();
         let image = RgbImage::from_fn(3 * width, height, |x, y| {
@@ -110,7 +110,7 @@ impl Sheet {
         places.map(|place| self.0[place])
     }
 
-    /// Whether another sheet can be compared with this one pixel by pixel.
+    /// Whether another atlas can be compared with this one pixel by pixel.
     pub(super) fn fits(&self, other: &Self) -> bool {
         self.0.dimensions() == other.0.dimensions()
     }
@@ -131,8 +131,8 @@ mod tests {
     #[test]
     fn version_1_has_each_buffer_in_its_corner() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/golden-1/expected/square.tnt.0.png");
-        let sheet = Sheet::read(Path::new(path)).unwrap();
-        assert_eq!(Buffer::ALL.map(|buffer| sheet.value(buffer, (2, 1))), [0xff99_0033, 0x40_0000, 7]);
-        assert_eq!(Buffer::ALL.map(|buffer| sheet.value(buffer, (1, 2))), [0x0000_ff00, 0xff_ffff, 7]);
+        let atlas = Atlas::read(Path::new(path)).unwrap();
+        assert_eq!(Buffer::ALL.map(|buffer| atlas.value(buffer, (2, 1))), [0xff99_0033, 0x40_0000, 7]);
+        assert_eq!(Buffer::ALL.map(|buffer| atlas.value(buffer, (1, 2))), [0x0000_ff00, 0xff_ffff, 7]);
     }
 }

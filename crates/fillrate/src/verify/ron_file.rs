@@ -1,6 +1,6 @@
 //! Reading the RON files of a suite.
 
-use super::Error;
+use crate::Error;
 use encoding_rs_io::DecodeReaderBytes;
 use ron::extensions::Extensions;
 use serde::de::{self, DeserializeOwned};
@@ -39,7 +39,7 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error>
     if !path.is_file() {
         return Ok(None);
     }
-    let invalid = |message| Error::Invalid { path: path.to_owned(), message };
+    let invalid = |message| Error::Malformed { path: path.to_owned(), message };
     let text =
         std::fs::File::open(path).and_then(|file| io::read_to_string(DecodeReaderBytes::new(file).take(MAX_BYTES + 1)));
     let text = text.map_err(|cause| Error::Read { path: path.to_owned(), cause })?;

@@ -1,8 +1,8 @@
-//! The order of a sweep's runs, and how they share readings of the logs.
+//! Divides many runs among readings of the logs, so that they share drawings and take bounded memory.
 
-use super::vary::Shard;
 use crate::runner::group_by_drawing;
 use fillrate_chip::Chip;
+use std::ops::Range;
 
 /// The most chips that are costed from one drawing.
 const MAX_CHIPS: usize = 128;
@@ -11,17 +11,17 @@ const MAX_CHIPS: usize = 128;
 const MAX_MEMORY_SYSTEMS: usize = 16;
 
 /// One reading of a log.
-pub(super) struct Reading {
+pub(crate) struct Reading {
     /// The index of the log.
     pub log: usize,
     /// The indices of the chips.
     pub chips: Vec<usize>,
 }
 
-/// The readings of one shard, each with up to `threads` drawings. The order of the runs depends on neither.
+/// The readings of one range of all the runs, each with up to `threads` drawings. The order of the runs depends on neither.
 ///
 /// Runs that share a drawing are neighbours, so that a shard draws as little as it can.
-pub(super) fn readings(logs: usize, chips: &[&Chip], shard: Shard, threads: usize) -> Vec<Reading> {
+pub(crate) fn readings(logs: usize, chips: &[&Chip], shard: Range<usize>, threads: usize) -> Vec<Reading> {
     let groups = group_by_drawing(chips.iter().copied());
     let of_log = |log| {
         groups.iter().enumerate().flat_map(move |(group, chips)| chips.iter().map(move |&chip| (log, group, chip)))
@@ -29,7 +29,7 @@ pub(super) fn readings(logs: usize, chips: &[&Chip], shard: Shard, threads: usiz
     let runs: Vec<(usize, usize, usize)> = (0..logs).flat_map(of_log).collect();
 
     let mut readings = Vec::new();
-    for of_log in runs[shard.of(runs.len())].chunk_by(|a, b| a.0 == b.0) {
+    for of_log in runs[shard].chunk_by(|a, b| a.0 == b.0) {
         let alike = of_log.chunk_by(|a, b| a.1 == b.1);
         let drawings: Vec<_> = alike.flat_map(|runs| split(runs.iter().map(|&(_, _, chip)| chip), chips)).collect();
         readings
@@ -67,7 +67,7 @@ mod tests {
             chip
         };
         let chips: Vec<_> = (20..20 + count).map(chip).collect();
-        let readings = readings(1, &chips.iter().collect::<Vec<_>>(), Shard::default(), 1);
+        let readings = readings(1, &chips.iter().collect::<Vec<_>>(), 0..chips.len(), 1);
         assert!(readings.iter().flat_map(|reading| &reading.chips).copied().eq(0..chips.len()));
         readings.iter().map(|reading| reading.chips.len()).collect()
     }

@@ -1,9 +1,10 @@
 //! Finds the cases below a folder.
 
 use super::case::{Case, DIFFERENCES, EXPECTED};
+use super::chip_name;
 use super::expectation::Expectation;
 use super::ron_file::{self, Version};
-use super::{Error, chip_name};
+use crate::Error;
 use fillrate_chip::Chip;
 use fillrate_gpu::ColorBits;
 use serde::Deserialize;
@@ -18,16 +19,15 @@ const DEFAULT_CHIPS: [&str; 2] = ["tnt", "radeon-ddr"];
 
 /// The cases of a folder and of the folders below it.
 #[derive(Default)]
-#[non_exhaustive]
-pub struct Suite {
+pub(super) struct Suite {
     /// In order of their names.
     pub cases: Vec<Case>,
     /// The cases whose expectation cannot be read: the name of each, and why.
     pub unreadable: Vec<(String, Error)>,
     /// Links that lead nowhere, or to a folder that the suite already holds under another name.
-    pub unfollowed: Vec<PathBuf>,
+    unfollowed: Vec<PathBuf>,
     /// Expectations whose case has gone.
-    pub strays: Vec<PathBuf>,
+    strays: Vec<PathBuf>,
 }
 
 /// What `cases.ron` says of its folder.
@@ -75,11 +75,20 @@ impl Suite {
             suite.add_folder(&folder, &prefix, &files, chips)?;
         }
         suite.leave_out_chip_files();
-        suite.unreadable.sort_by(|a, b| a.0.cmp(&b.0));
         suite.unfollowed.sort();
         suite.cases.sort_by(|a, b| a.name.cmp(&b.name));
         suite.strays.sort();
         Ok(suite)
+    }
+
+    /// Remarks on the files that are part of no case.
+    pub fn notes(&self) -> Vec<String> {
+        let stray = |file: &PathBuf| format!("{} belongs to no case: delete it and its pictures", file.display());
+        let unfollowed = |link: &PathBuf| {
+            let why = if link.exists() { "its folder is checked under another name" } else { "it leads nowhere" };
+            format!("the link {} is not followed: {why}", link.display())
+        };
+        self.strays.iter().map(stray).chain(self.unfollowed.iter().map(unfollowed)).collect()
     }
 
     fn leave_out_chip_files(&mut self) {
@@ -108,7 +117,7 @@ impl Suite {
                 Some(32) => Some(ColorBits::ThirtyTwo),
                 Some(other) => {
                     let message = format!("case `{stem}` has `color_bits: {other}`: write 16 or 32");
-                    return Err(Error::Invalid { path: manifest_path, message });
+                    return Err(Error::Malformed { path: manifest_path, message });
                 }
             };
             let expectation = match Expectation::read(&folder.join(EXPECTED).join(format!("{stem}.ron")), &stem) {
@@ -142,7 +151,7 @@ impl Suite {
 
 /// The log of each case in one folder, by the case's name.
 fn logs(folder: &Path, files: &[String], manifest: &Manifest) -> Result<BTreeMap<String, OsString>, Error> {
-    let invalid = |path: PathBuf, message: String| Err(Error::Invalid { path, message });
+    let invalid = |path: PathBuf, message: String| Err(Error::Malformed { path, message });
     let stored = files.iter().filter(|file| *file != MANIFEST).filter_map(|file| {
         let (stem, extension) = file.rsplit_once('.')?;
         LOG_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str()).then(|| (stem, folder.join(file).into()))

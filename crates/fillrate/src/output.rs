@@ -1,4 +1,4 @@
-//! Files that appear whole or not at all, and streams that are only added to.
+//! Output files, which are replaced atomically. Devices and pipes are appended to.
 
 use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, Read, Seek, Write};
@@ -71,7 +71,7 @@ impl Output {
             }
             _ => Ok((File::options().append(true).open(path)?, None)),
         };
-        let (file, place) = open().map_err(|cause: io::Error| blame(path, cause))?;
+        let (file, place) = open().map_err(|cause: io::Error| write_error(path, cause))?;
         Ok(Self { file: BufWriter::with_capacity(BUFFER_BYTES, file), name: path.to_owned(), place })
     }
 
@@ -80,7 +80,8 @@ impl Output {
         self.flush()?;
         if let Some(place) = self.place.take() {
             let file = self.file.get_mut();
-            *file = file.rewind().and_then(|()| replace(&place, &*file)).map_err(|cause| blame(&self.name, cause))?;
+            *file =
+                file.rewind().and_then(|()| replace(&place, &*file)).map_err(|cause| write_error(&self.name, cause))?;
         }
         Ok(())
     }
@@ -92,18 +93,18 @@ impl Output {
         file.write_all(record).map_err(|cause| {
             // A device has no length to restore.
             file.set_len(length).ok();
-            blame(&self.name, cause)
+            write_error(&self.name, cause)
         })
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes).map_err(|cause| blame(&self.name, cause))
+        self.file.write(bytes).map_err(|cause| write_error(&self.name, cause))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush().map_err(|cause| blame(&self.name, cause))
+        self.file.flush().map_err(|cause| write_error(&self.name, cause))
     }
 }
 
@@ -113,7 +114,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Target::File(place) => replace(&place, bytes).map(drop),
         _ => File::options().append(true).open(path)?.write_all(bytes),
     });
-    written.map_err(|cause| blame(path, cause))
+    written.map_err(|cause| write_error(path, cause))
 }
 
 /// Replaces the file at `place` in one step.
@@ -140,7 +141,7 @@ pub fn permissions_to_keep(place: &Path) -> io::Result<Option<Permissions>> {
 }
 
 /// Names the file in an error about it.
-pub fn blame(path: &Path, cause: io::Error) -> io::Error {
+pub fn write_error(path: &Path, cause: io::Error) -> io::Error {
     io::Error::new(cause.kind(), format!("cannot write {}: {cause}", path.display()))
 }
 

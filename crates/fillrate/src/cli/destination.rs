@@ -1,40 +1,40 @@
-//! An open output: a file that appears whole, or a pipe whose reader may leave.
+//! Where one output of a command goes: a file that is replaced atomically, or a stream that its reader may close.
 
 use crate::interrupt;
-use fillrate_report::output::{self, Output};
+use fillrate::output::{self, Output};
 use fillrate_report::printable;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stderr, Stdout, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub enum Destination {
+pub enum Stream {
     Stdout(BufWriter<Stdout>),
     Stderr(BufWriter<Stderr>),
     File(Output),
 }
 
-pub struct Sink {
-    destination: Destination,
+pub struct Destination {
+    stream: Stream,
     is_terminal: bool,
     /// How many outputs the command has, this one among them.
     outputs: Arc<AtomicUsize>,
 }
 
-impl Sink {
-    pub fn new(destination: Destination, outputs: Arc<AtomicUsize>) -> Self {
-        let is_terminal = match &destination {
-            Destination::Stdout(stream) => stream.get_ref().is_terminal(),
-            Destination::Stderr(stream) => stream.get_ref().is_terminal(),
-            Destination::File(_) => false,
+impl Destination {
+    pub fn new(stream: Stream, outputs: Arc<AtomicUsize>) -> Self {
+        let is_terminal = match &stream {
+            Stream::Stdout(stream) => stream.get_ref().is_terminal(),
+            Stream::Stderr(stream) => stream.get_ref().is_terminal(),
+            Stream::File(_) => false,
         };
-        Self { destination, is_terminal, outputs }
+        Self { stream, is_terminal, outputs }
     }
 
     /// Puts what has been written in its place.
     pub fn publish(&mut self) -> io::Result<()> {
-        self.attempt(|destination| match destination {
-            Destination::File(file) => file.flush().and_then(|()| interrupt::postponed(|| file.publish())),
+        self.attempt(|stream| match stream {
+            Stream::File(file) => file.flush().and_then(|()| interrupt::deferred(|| file.publish())),
             stream => stream.writer().flush(),
         })
     }
@@ -43,13 +43,13 @@ impl Sink {
     pub fn append(&mut self, record: &[u8]) -> io::Result<()> {
         self.publish()?;
         let record = self.shown(record);
-        self.attempt(|destination| match destination {
-            Destination::File(file) => file.append(&record),
+        self.attempt(|stream| match stream {
+            Stream::File(file) => file.append(&record),
             stream => stream.writer().write_all(&record).and_then(|()| stream.writer().flush()),
         })
     }
 
-    /// Writes the whole output and publishes it. A reader that has seen enough is no error.
+    /// Writes the whole output and publishes it. A closed pipe, as under `head`, is no error.
     pub fn fill(mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {
         match write(&mut self).and_then(|()| self.publish()) {
             Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -63,18 +63,18 @@ impl Sink {
     }
 
     /// A closed pipe ends the run only if there is no other output to finish.
-    fn attempt(&mut self, write: impl FnOnce(&mut Destination) -> io::Result<()>) -> io::Result<()> {
-        match write(&mut self.destination) {
+    fn attempt(&mut self, write: impl FnOnce(&mut Stream) -> io::Result<()>) -> io::Result<()> {
+        match write(&mut self.stream) {
             Err(cause) if cause.kind() == ErrorKind::BrokenPipe && self.outputs.load(Relaxed) > 1 => Ok(()),
-            Err(cause) if matches!(self.destination, Destination::Stdout(_)) => {
-                Err(output::blame("standard output".as_ref(), cause))
+            Err(cause) if matches!(self.stream, Stream::Stdout(_)) => {
+                Err(output::write_error("standard output".as_ref(), cause))
             }
             outcome => outcome,
         }
     }
 }
 
-impl Destination {
+impl Stream {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stdout(stdout) => stdout,
@@ -84,13 +84,13 @@ impl Destination {
     }
 }
 
-impl Write for Sink {
+impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let shown = self.shown(bytes);
-        self.attempt(|destination| destination.writer().write_all(&shown)).map(|()| bytes.len())
+        self.attempt(|stream| stream.writer().write_all(&shown)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.attempt(|destination| destination.writer().flush())
+        self.attempt(|stream| stream.writer().flush())
     }
 }

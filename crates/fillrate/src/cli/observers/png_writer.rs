@@ -2,8 +2,9 @@
 
 use crate::{console, files};
 use anyhow::{Context, Result};
+use fillrate::output;
 use fillrate_report::picture::Picture;
-use fillrate_report::{output, units};
+use fillrate_report::units;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -75,7 +76,7 @@ impl PngWriter {
 fn save(path: &Path, picture: &Picture) -> io::Result<()> {
     files::refuse_log(path)?;
     let png = picture.png();
-    crate::interrupt::postponed(|| output::write(path, &png))
+    crate::interrupt::deferred(|| output::write(path, &png))
 }
 
 impl Drop for PngWriter {

@@ -4,27 +4,27 @@ use crate::picture::{Picture, View};
 use fillrate_gpu::{DrawCost, Frame, FrameCost, Pictures, Stats};
 
 /// A page is never larger than this. Pictures take what the rest leaves.
-pub(super) const PAGE_BYTES: usize = 9_500_000;
-/// When there are more shots, every other one is dropped, and they are taken half as often.
-const MOST_SHOTS: usize = 7;
-const MOST_PIXELS: usize = 1024 * 768;
+pub(crate) const PAGE_BYTES: usize = 9_500_000;
+/// When there are more screenshots, every other one is dropped, and they are taken half as often.
+const MAX_SHOTS: usize = 7;
+const MAX_PIXELS: usize = 1024 * 768;
 
 /// What a page shows of one run besides its figures.
 #[derive(Debug)]
 pub struct Gallery {
-    pub(super) shots: Vec<Shot>,
+    pub(crate) shots: Vec<Screenshot>,
     /// The costliest draws of all frames, each with its frame.
-    pub(super) draws: Vec<(u64, DrawCost)>,
+    pub(crate) draws: Vec<(u64, DrawCost)>,
     /// The most bytes of one shot. A frame's shots on all chips together are no larger than a page.
     shot_bytes: usize,
     frames: u64,
-    /// A shot is taken of one frame in two to this power.
-    thinnings: u32,
+    /// A screenshot is taken of every so many frames: a power of two.
+    interval: u64,
 }
 
 /// One frame in every view.
 #[derive(Clone, Debug)]
-pub(super) struct Shot {
+pub(crate) struct Screenshot {
     pub index: u64,
     pub unsound: bool,
     pub stats: Stats,
@@ -42,7 +42,7 @@ impl Gallery {
 
     /// The gallery of one of so many chips on a page.
     pub fn new(chips: usize) -> Self {
-        Self { shots: Vec::new(), draws: Vec::new(), shot_bytes: PAGE_BYTES / chips.max(1), frames: 0, thinnings: 0 }
+        Self { shots: Vec::new(), draws: Vec::new(), shot_bytes: PAGE_BYTES / chips.max(1), frames: 0, interval: 1 }
     }
 
     /// Takes the next frame, costed with its draws and heat maps. Its pictures are asked for only if it may be shown.
@@ -51,27 +51,27 @@ impl Gallery {
         self.draws = costliest(self.draws.iter().chain(&draws).map(|(frame, draw)| (*frame, draw)));
 
         self.frames += 1;
-        if self.frames.trailing_zeros() >= self.thinnings
+        if self.frames.is_multiple_of(self.interval)
             && let Some(pictures) = pictures()
         {
-            let halvings = (0..).find(|&halvings| pixels(frame.size, halvings) <= MOST_PIXELS).unwrap_or(0);
+            let halvings = (0..).find(|&halvings| pixels(frame.size, halvings) <= MAX_PIXELS).unwrap_or(0);
             let reduce = |picture| (0..halvings).fold(picture, |picture: Picture, _| picture.halved());
             let views = View::ALL.map(|view| Some(reduce(view.draw(&pictures, cost.heat.as_ref())?).png()));
             let (&Frame { index, size, .. }, &FrameCost { unsound, stats, .. }) = (frame, cost);
-            let mut shot = Shot { index, unsound, stats, size, halvings, views, draws };
+            let mut shot = Screenshot { index, unsound, stats, size, halvings, views, draws };
             while shot.views.iter().flatten().map(Vec::len).sum::<usize>() > self.shot_bytes && shot.pixels() > 1 {
                 shot.halve();
             }
             self.shots.push(shot);
         }
-        if self.shots.len() > MOST_SHOTS {
+        if self.shots.len() > MAX_SHOTS {
             self.shots = self.shots.drain(..).skip(1).step_by(2).collect();
-            self.thinnings += 1;
+            self.interval *= 2;
         }
     }
 }
 
-impl Shot {
+impl Screenshot {
     pub fn pixels(&self) -> usize {
         pixels(self.size, self.halvings)
     }

@@ -1,9 +1,9 @@
 //! Finds the first place where a frame departs from its expectation, and puts it in words.
 
-use super::expectation::{self, Frame};
-use super::observer::ObservedFrame;
-use super::sheet::{Buffer, Sheet};
-use crate::units;
+use super::atlas::{Atlas, Buffer};
+use super::capture::CapturedFrame;
+use super::expectation::{self, FrameRecord};
+use fillrate_report::units;
 
 /// How many of a draw's changed counters are listed.
 const COUNTERS_LISTED: usize = 4;
@@ -11,13 +11,13 @@ const COUNTERS_LISTED: usize = 4;
 const CAUSES: [&str; 2] = ["fragments.", "bytes."];
 
 /// One frame as it should be and as it is.
-pub(super) struct Pair<'a> {
+pub(super) struct FramePair<'a> {
     pub index: usize,
-    pub expected: &'a Frame,
-    pub actual: &'a ObservedFrame,
+    pub expected: &'a FrameRecord,
+    pub actual: &'a CapturedFrame,
 }
 
-impl Pair<'_> {
+impl FramePair<'_> {
     /// Draws that have come, gone or changed their kind.
     pub(super) fn draws(&self) -> Option<String> {
         let (old, new): (Vec<_>, Vec<_>) = (self.expected.kinds().collect(), self.actual.record.kinds().collect());
@@ -33,10 +33,10 @@ impl Pair<'_> {
     }
 
     /// The first draw after which a buffer differs, and that buffer's first wrong pixel at the end of the frame.
-    pub(super) fn pixels(&self, picture: &Sheet) -> Option<String> {
-        let (frame, sheet) = (self.index, &self.actual.sheet);
-        if !picture.fits(sheet) {
-            let ((old_width, old_height), (width, height)) = (picture.size(), sheet.size());
+    pub(super) fn pixels(&self, picture: &Atlas) -> Option<String> {
+        let (frame, atlas) = (self.index, &self.actual.atlas);
+        if !picture.fits(atlas) {
+            let ((old_width, old_height), (width, height)) = (picture.size(), atlas.size());
             return Some(format!("frame {frame}: its size was {old_width}x{old_height}, is {width}x{height}"));
         }
         let first_wrong_hash = |buffer| {
@@ -44,9 +44,9 @@ impl Pair<'_> {
             Some((hashes.position(|(old, new)| old != new)?, buffer))
         };
         let wrong_pixel = |buffer: Buffer| {
-            let mut differences = picture.differences(sheet, buffer);
+            let mut differences = picture.differences(atlas, buffer);
             let pixel = differences.next()?;
-            let (old, new) = (buffer.format(picture.value(buffer, pixel)), buffer.format(sheet.value(buffer, pixel)));
+            let (old, new) = (buffer.format(picture.value(buffer, pixel)), buffer.format(atlas.value(buffer, pixel)));
             let pixels = units::count(1 + differences.count() as u64, "pixel");
             Some(format!("{buffer} at {},{} was {old}, is {new} ({pixels} in all)", pixel.0, pixel.1))
         };
@@ -56,7 +56,7 @@ impl Pair<'_> {
                 let outcome = pixel.as_deref().unwrap_or("later draws have covered it");
                 Some(format!("{}: {buffer} differs; at the frame's end, {outcome}", self.place(draw)))
             }
-            None if picture == sheet => None,
+            None if picture == atlas => None,
             None => {
                 let (file, pixel) = (&self.expected.picture, Buffer::ALL.into_iter().find_map(wrong_pixel)?);
                 Some(format!("frame {frame}: every hash agrees, but {file} does not: {pixel}"))

@@ -2,7 +2,7 @@
 
 use super::PngWriter;
 use crate::console;
-use crate::sink::Sink;
+use crate::destination::Destination;
 use fillrate::gpu::FrameCost;
 use fillrate::{Frame, Gpu, Observer, Options, Result};
 use fillrate_report::FrameReport;
@@ -53,22 +53,22 @@ impl Observer for FramePictures {
 
 /// `--csv`: a row for each frame, or for each draw.
 pub struct RowFile {
-    sink: Sink,
+    destination: Destination,
     draws: bool,
     empty: bool,
 }
 
 impl RowFile {
-    pub fn new(sink: Sink, draws: bool) -> Self {
-        Self { sink, draws, empty: true }
+    pub fn new(destination: Destination, draws: bool) -> Self {
+        Self { destination, draws, empty: true }
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.sink.publish()
+        self.destination.publish()
     }
 
     fn write(&mut self, row: &Row) -> io::Result<()> {
-        self.sink.write_all(&row.line(Format::Csv, std::mem::take(&mut self.empty)))
+        self.destination.write_all(&row.line(Format::Csv, std::mem::take(&mut self.empty)))
     }
 }
 
@@ -93,11 +93,11 @@ impl Observer for RowFile {
 }
 
 /// `--timeline`.
-pub struct TimelineFile(Timeline<Sink>);
+pub struct TimelineFile(Timeline<Destination>);
 
 impl TimelineFile {
-    pub fn new(sink: Sink, chip: &str) -> io::Result<Self> {
-        Timeline::new(sink, chip).map(Self)
+    pub fn new(destination: Destination, chip: &str) -> io::Result<Self> {
+        Timeline::new(destination, chip).map(Self)
     }
 
     pub fn finish(self) -> io::Result<()> {

@@ -1,13 +1,15 @@
 //! The stored form of what a case must give. Each list has one entry for every draw of its frame.
 
+use super::atlas::Buffer;
 use super::ron_file::{self, Version};
-use super::sheet::Buffer;
-use super::{Error, MODEL};
+use crate::Error;
 use fillrate_gpu::{Counter, FrameCost, Hashes};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 
+/// The version of the model: pictures and figures may change from one release to the next.
+pub(super) const MODEL: &str = env!("CARGO_PKG_VERSION");
 /// The counters that are left out of a frame in which they are zero. The list is part of the format, and never grows:
 /// a later counter is always written, so its absence means that it is younger than the file, and is not checked.
 const ZERO_IF_ABSENT: &str = include_str!("zero-if-absent.txt");
@@ -22,23 +24,23 @@ pub(super) struct Expectation {
     pub model: String,
     /// A digest of the log's commands.
     pub log: String,
-    pub runs: Vec<Run>,
+    pub runs: Vec<ExpectedRun>,
 }
 
 /// The case on one chip.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Run {
+pub(super) struct ExpectedRun {
     /// As it would be typed in the case's folder.
     pub chip: String,
     /// A digest of the chip's keys and of the case's size and colour depth.
     pub settings: String,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<FrameRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Frame {
+pub(super) struct FrameRecord {
     /// A file beside this one. Frames that look alike share one.
     pub picture: String,
     /// What each was: `clear`, `draw` and so on.
@@ -51,18 +53,18 @@ pub(super) struct Frame {
 }
 
 impl Expectation {
-    pub(super) fn new(log: String, runs: Vec<Run>) -> Self {
+    pub(super) fn new(log: String, runs: Vec<ExpectedRun>) -> Self {
         Self { version: Version, model: MODEL.to_owned(), log, runs }
     }
 
     /// Reads the expectation of the case named `stem`, if it has one.
     pub(super) fn read(path: &Path, stem: &str) -> Result<Option<Self>, Error> {
         let expectation: Option<Self> = ron_file::read(path)?;
-        let fault = expectation.iter().flat_map(Self::frames).find_map(|frame| frame.fault(stem));
-        match fault {
-            Some(fault) => Err(Error::Invalid {
+        let damage = expectation.iter().flat_map(Self::frames).find_map(|frame| frame.damage(stem));
+        match damage {
+            Some(damage) => Err(Error::Malformed {
                 path: path.to_owned(),
-                message: format!("{fault}: delete the file and bless again"),
+                message: format!("{damage}: delete the file and bless again"),
             }),
             None => Ok(expectation),
         }
@@ -74,12 +76,12 @@ impl Expectation {
         format!("// Written by `fillrate verify --bless`.\n{body}\n")
     }
 
-    pub(super) fn frames(&self) -> impl Iterator<Item = &Frame> {
+    pub(super) fn frames(&self) -> impl Iterator<Item = &FrameRecord> {
         self.runs.iter().flat_map(|run| &run.frames)
     }
 }
 
-impl Frame {
+impl FrameRecord {
     /// A frame from its costs and the hashes after each draw. It has no picture yet.
     pub(super) fn new(cost: &FrameCost, hashes: &[Option<Hashes>]) -> Self {
         let words = |hash: fn(&Hashes) -> u64| {
@@ -129,8 +131,8 @@ impl Frame {
         self.counters.get(path).map_or_else(|| is_zero_if_absent(path).then_some(0), |values| values.get(draw).copied())
     }
 
-    /// What an edit or a bad merge has broken, which would otherwise go unchecked.
-    fn fault(&self, stem: &str) -> Option<String> {
+    /// Finds damage from an edit or a bad merge, such as a list too short to check every draw.
+    fn damage(&self, stem: &str) -> Option<String> {
         // Blessing deletes the pictures that are no longer wanted, so a name must not reach anything else.
         let middle = self.picture.strip_prefix(stem).and_then(|rest| rest.strip_prefix('.')?.strip_suffix(".png"));
         if middle.is_none_or(|middle| middle.contains(['/', '\\']) || middle.matches('.').count() != 1) {

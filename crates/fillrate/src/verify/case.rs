@@ -1,12 +1,14 @@
 //! One golden vector: checking it, and blessing it.
 
-use super::compare::Pair;
-use super::expectation::{Expectation, Frame, Run};
-use super::sheet::Sheet;
-use super::{Error, MODEL, Observed, chip_name};
-use crate::output;
+use super::atlas::Atlas;
+use super::capture::CapturedRun;
+use super::chip_name;
+use super::compare::FramePair;
+use super::expectation::{Expectation, ExpectedRun, FrameRecord, MODEL};
+use crate::{Error, output};
 use fillrate_chip::ChipSpec;
 use fillrate_gpu::ColorBits;
+use fillrate_report::Finding;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -15,7 +17,7 @@ pub(super) const EXPECTED: &str = "expected";
 pub(super) const DIFFERENCES: &str = "differences";
 
 /// A log, and how to run it.
-pub struct Case {
+pub(super) struct Case {
     /// Its path below the suite's folder, without an extension.
     pub name: String,
     /// A file, or `scene:…`.
@@ -26,19 +28,9 @@ pub struct Case {
     pub size: Option<(u32, u32)>,
     /// The colour depth that replaces the log's own.
     pub color_bits: Option<ColorBits>,
-    pub(super) folder: PathBuf,
-    pub(super) stem: String,
-    pub(super) expectation: Option<Expectation>,
-}
-
-/// How a case departs from its expectation on one chip.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Finding {
-    /// The chip, as the case names it.
-    pub chip: String,
-    /// One sentence each.
-    pub lines: Vec<String>,
+    pub folder: PathBuf,
+    pub stem: String,
+    pub expectation: Option<Expectation>,
 }
 
 impl Case {
@@ -47,22 +39,30 @@ impl Case {
         ChipSpec::in_folder(&self.folder, chip)
     }
 
-    pub(super) fn chip_files(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn chip_files(&self) -> impl Iterator<Item = PathBuf> {
         self.chips.iter().filter_map(|chip| self.chip(chip).path()?.canonicalize().ok())
     }
 
     /// Compares one run on each chip with the expectation, and leaves an image where pixels differ.
-    pub fn check(&self, runs: &[Observed]) -> Vec<Finding> {
+    pub fn check(
+        &self,
+        runs: &[CapturedRun],
+        log_digest: impl Fn() -> Result<u64, Error>,
+    ) -> Result<Vec<Finding>, Error> {
         self.remove_difference_images();
-        let check = |(index, run): (usize, &Observed)| {
-            let lines = self.compare(run, Some(&self.difference_image(index)));
-            (!lines.is_empty()).then(|| Finding { chip: run.chip.clone(), lines })
-        };
-        runs.iter().enumerate().filter_map(check).collect()
+        let mut findings = Vec::new();
+        for (index, run) in runs.iter().enumerate() {
+            let mut lines = self.compare(run, Some(&self.difference_image(index)));
+            if !lines.is_empty() {
+                lines.extend(self.cause(run, log_digest()?));
+            }
+            findings.extend(Finding::new(&run.chip, lines));
+        }
+        Ok(findings)
     }
 
-    /// Whether the log, the settings or the model is to blame for a run's differences, if it has an expectation.
-    pub fn cause(&self, run: &Observed, log_digest: u64) -> Option<String> {
+    /// Whether the log, the settings or the model is to write_error for a run's differences, if it has an expectation.
+    fn cause(&self, run: &CapturedRun, log_digest: u64) -> Option<String> {
         let (expectation, expected) = (self.expectation.as_ref()?, self.expected(&run.chip)?);
         let same_model = expectation.model == MODEL;
         let cause = match (expectation.log == digest(log_digest), expected.settings == run.settings) {
@@ -77,16 +77,15 @@ impl Case {
     }
 
     /// Makes these runs the expectation. Says what changed on each chip, or gives `None` if no file had to.
-    pub fn bless(&self, runs: &[Observed], log_digest: u64) -> Result<Option<Vec<Finding>>, Error> {
+    pub fn bless(&self, runs: &[CapturedRun], log_digest: u64) -> Result<Option<Vec<Finding>>, Error> {
         self.remove_difference_images();
-        let finding = |run: &Observed| {
+        let finding = |run: &CapturedRun| {
             let lines =
                 if self.expected(&run.chip).is_some() { self.compare(run, None) } else { vec!["new".to_owned()] };
-            (!lines.is_empty()).then(|| Finding { chip: run.chip.clone(), lines })
+            Finding::new(&run.chip, lines)
         };
         let dropped = self.expectation.iter().flat_map(|old| &old.runs).filter(|old| !self.chips.contains(&old.chip));
-        let dropped =
-            dropped.map(|old| Finding { chip: old.chip.clone(), lines: vec!["no longer checked".to_owned()] });
+        let dropped = dropped.filter_map(|old| Finding::new(&old.chip, vec!["no longer checked".to_owned()]));
         let findings: Vec<_> = runs.iter().filter_map(finding).chain(dropped).collect();
         let (records, pictures) = self.record(runs);
         let new = Expectation::new(digest(log_digest), records);
@@ -98,10 +97,10 @@ impl Case {
         }
 
         let folder = self.folder.join(EXPECTED);
-        fs::create_dir_all(&folder).map_err(|cause| output::blame(&folder, cause))?;
-        for (name, sheet) in &pictures {
-            if !Sheet::read(&folder.join(name)).is_ok_and(|stored| stored == **sheet) {
-                sheet.write(&folder.join(name))?;
+        fs::create_dir_all(&folder).map_err(|cause| output::write_error(&folder, cause))?;
+        for (name, atlas) in &pictures {
+            if !Atlas::read(&folder.join(name)).is_ok_and(|stored| stored == **atlas) {
+                atlas.write(&folder.join(name))?;
             }
         }
         output::write(&folder.join(format!("{}.ron", self.stem)), new.text().as_bytes())?;
@@ -114,33 +113,33 @@ impl Case {
     }
 
     /// The runs as they are stored, and each distinct picture with the name of its file.
-    fn record<'a>(&self, runs: &'a [Observed]) -> (Vec<Run>, Vec<(String, &'a Sheet)>) {
-        let mut pictures: Vec<(String, &Sheet)> = Vec::new();
+    fn record<'a>(&self, runs: &'a [CapturedRun]) -> (Vec<ExpectedRun>, Vec<(String, &'a Atlas)>) {
+        let mut pictures: Vec<(String, &Atlas)> = Vec::new();
         let mut records = Vec::new();
         for (index, run) in runs.iter().enumerate() {
-            let mut frames: Vec<Frame> = run.frames.iter().map(|frame| frame.record.clone()).collect();
+            let mut frames: Vec<FrameRecord> = run.frames.iter().map(|frame| frame.record.clone()).collect();
             for (number, (record, frame)) in frames.iter_mut().zip(&run.frames).enumerate() {
-                let known = pictures.iter().position(|(_, sheet)| **sheet == frame.sheet).unwrap_or_else(|| {
+                let known = pictures.iter().position(|(_, atlas)| **atlas == frame.atlas).unwrap_or_else(|| {
                     pictures.push((
                         format!("{}.{}.{number}.png", self.stem, chip_name::label(&self.folder, &self.chips, index)),
-                        &frame.sheet,
+                        &frame.atlas,
                     ));
                     pictures.len() - 1
                 });
                 record.picture.clone_from(&pictures[known].0);
             }
-            records.push(Run { chip: run.chip.clone(), settings: run.settings.clone(), frames });
+            records.push(ExpectedRun { chip: run.chip.clone(), settings: run.settings.clone(), frames });
         }
         (records, pictures)
     }
 
     /// The first difference of each kind.
-    fn compare(&self, run: &Observed, image: Option<&Path>) -> Vec<String> {
+    fn compare(&self, run: &CapturedRun, image: Option<&Path>) -> Vec<String> {
         let Some(expected) = self.expected(&run.chip) else {
-            return vec!["there is no expectation: look at its frames, then run `fillrate verify --bless`".to_owned()];
+            return vec!["there is no expectation: look at its frames, then bless it".to_owned()];
         };
         let frames = expected.frames.iter().zip(&run.frames).enumerate();
-        let pairs = frames.map(|(index, (expected, actual))| Pair { index, expected, actual });
+        let pairs = frames.map(|(index, (expected, actual))| FramePair { index, expected, actual });
         let (old, new) = (expected.frames.len(), run.frames.len());
         let mut lines = Vec::from_iter((old != new).then(|| format!("the number of frames was {old}, is {new}")));
         lines.extend(pairs.clone().find_map(|pair| pair.draws()));
@@ -149,17 +148,17 @@ impl Case {
         lines
     }
 
-    fn compare_pixels(&self, pair: &Pair<'_>, image: Option<&Path>) -> Option<Vec<String>> {
+    fn compare_pixels(&self, pair: &FramePair<'_>, image: Option<&Path>) -> Option<Vec<String>> {
         let path = self.folder.join(EXPECTED).join(&pair.expected.picture);
-        let picture = match Sheet::read(&path) {
+        let picture = match Atlas::read(&path) {
             Ok(picture) => picture,
             Err(cause) => return Some(vec![format!("frame {}: cannot read {}: {cause}", pair.index, path.display())]),
         };
         let mut lines = vec![pair.pixels(&picture)?];
-        if let Some(image) = image.filter(|_| picture.fits(&pair.actual.sheet) && picture != pair.actual.sheet) {
+        if let Some(image) = image.filter(|_| picture.fits(&pair.actual.atlas) && picture != pair.actual.atlas) {
             let write = || -> io::Result<()> {
                 fs::create_dir_all(self.folder.join(DIFFERENCES))?;
-                picture.write_difference(&pair.actual.sheet, image)
+                picture.write_difference(&pair.actual.atlas, image)
             };
             lines.push(
                 write().map_or_else(
@@ -171,11 +170,11 @@ impl Case {
         Some(lines)
     }
 
-    fn expected(&self, chip: &str) -> Option<&Run> {
+    fn expected(&self, chip: &str) -> Option<&ExpectedRun> {
         self.expectation.as_ref()?.runs.iter().find(|run| run.chip == chip)
     }
 
-    /// What an earlier failure left is out of date, whatever happens next.
+    /// Deletes the images of an earlier failure, which would be taken for those of this run.
     fn remove_difference_images(&self) {
         for chip in 0..self.chips.len() {
             fs::remove_file(self.difference_image(chip)).ok();

@@ -1,43 +1,24 @@
 //! Reads a JSON report back. Counters are taken by name, so a report with more or fewer than today's still compares.
 
-use crate::flat::{Flat, flatten};
-use crate::{LogId, SCHEMA};
+use crate::Error;
 use encoding_rs_io::DecodeReaderBytes;
+use fillrate_report::flat::{Flat, flatten};
+use fillrate_report::regression::Difference;
+use fillrate_report::{LogId, SCHEMA};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The longest report, which is held in memory while it is read.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// Why a report could not be read, or two could not be compared.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The file could not be read.
-    #[error("cannot read {path}: {1}", path = .0.display())]
-    Read(PathBuf, std::io::Error),
-    /// It is too long.
-    #[error("{path} is past the limit of {} MiB for a report: make it without --draws, or with --frames", MAX_BYTES >> 20, path = .0.display())]
-    TooLong(PathBuf),
-    /// It is not a report.
-    #[error("{path} is not a report from `--json`: {1}", path = .0.display())]
-    NotAReport(PathBuf, String),
-    /// It is of a later version.
-    #[error("{path} is a report of schema {1}, and this fillrate reads schema {SCHEMA}: upgrade it", path = .0.display())]
-    Newer(PathBuf, u64),
-    /// The two reports hold different numbers of runs.
-    #[error("the old report is of {0} chips and the new one of {1}: make both with the same --chip flags")]
-    UnequalRuns(usize, usize),
-}
-
-/// The runs of a report that `replay` or `compare` wrote.
+/// A [`Report`](crate::Report) that was written as JSON, read back to be compared with another.
 #[derive(Debug)]
-pub struct Saved {
+pub struct SavedReport {
     pub(super) runs: Vec<SavedRun>,
 }
 
@@ -79,8 +60,8 @@ impl From<FrameMembers> for SavedFrame {
 }
 
 impl SavedFrame {
-    /// The figures that both frames have and that differ: path, old value and new.
-    pub fn differences(&self, new: &Self) -> Vec<(String, Value, Value)> {
+    /// The figures that both frames have and that differ.
+    pub fn differences(&self, new: &Self) -> Vec<Difference> {
         if self.figures == new.figures {
             return Vec::new();
         }
@@ -89,14 +70,14 @@ impl SavedFrame {
     }
 }
 
-/// The members that both have and that differ: path, old value and new.
-pub(super) fn differences(old: &Flat, new: &Flat) -> Vec<(String, Value, Value)> {
+/// The members that both have and that differ.
+pub(super) fn differences(old: &Flat, new: &Flat) -> Vec<Difference> {
     // Other tools write 2.0 as 2.
     let same = |a: &Value, b: &Value| a == b || (a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64();
     let pairs = old.iter().filter_map(|(path, old)| Some((path, old, new.get(path)?)));
     pairs
         .filter(|(_, old, new)| !same(old, new))
-        .map(|(path, old, new)| (path.clone(), old.clone(), new.clone()))
+        .map(|(path, old, new)| Difference { path: path.clone(), old: old.clone(), new: new.clone() })
         .collect()
 }
 
@@ -106,17 +87,21 @@ fn flat<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Flat, D::Error> {
 
 /// A file's length is known at once, and a pipe's only by reading it.
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    let unreadable = |cause| Error::Read(path.to_owned(), cause);
+    let unreadable = |cause| Error::Read { path: path.to_owned(), cause };
     let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
     let fits = file.metadata().map_err(unreadable)?.len() <= MAX_BYTES
         && DecodeReaderBytes::new(file).take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
             <= MAX_BYTES;
-    if fits { Ok(bytes) } else { Err(Error::TooLong(path.to_owned())) }
+    let too_long = || {
+        let advice = "make it of fewer frames, or without the figures of draws";
+        Error::malformed(path, format!("it is past the limit of {} MiB for a report: {advice}", MAX_BYTES >> 20))
+    };
+    fits.then_some(bytes).ok_or_else(too_long)
 }
 
-impl Saved {
+impl SavedReport {
     /// Reads a report.
-    pub fn open(path: &Path) -> Result<Self, Error> {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         #[derive(Deserialize)]
         struct Outline {
             schema: u64,
@@ -127,11 +112,14 @@ impl Saved {
             runs: Vec<SavedRun>,
         }
 
+        let path = path.as_ref();
         let json = &read(path)?;
-        let refuse = |why: &dyn ToString| Error::NotAReport(path.to_owned(), why.to_string());
+        let refuse = |why: &dyn ToString| Error::NotAReport { path: path.to_owned(), cause: why.to_string() };
         let outline: Outline = serde_json::from_slice(json).map_err(|why| refuse(&why))?;
         if outline.schema > SCHEMA {
-            return Err(Error::Newer(path.to_owned(), outline.schema));
+            let message =
+                format!("it has schema {}, and this fillrate reads schema {SCHEMA}: upgrade it", outline.schema);
+            return Err(Error::malformed(path, message));
         }
         let runs = match outline.runs {
             Some(_) => serde_json::from_slice(json).map(|comparison: Comparison| comparison.runs),
