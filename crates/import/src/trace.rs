@@ -4,7 +4,7 @@ use crate::api::Importer;
 use crate::apitrace::Reader;
 use crate::error::{Problem, Result};
 use crate::{Api, Container, Error};
-use fillrate_stream::Command;
+use fillrate_stream::{Command, FrameCounter, WarningKind};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -48,6 +48,7 @@ pub struct Trace {
     reader: Reader,
     api: Api,
     importer: Box<dyn Importer>,
+    frames: FrameCounter,
     ended: bool,
 }
 
@@ -78,7 +79,14 @@ impl Trace {
                     let mut importer = api.importer(options);
                     importer.sink().begin_call(call.number);
                     importer.call(&call)?;
-                    return Ok(Self { path: path.to_owned(), reader, api, importer, ended: false });
+                    return Ok(Self {
+                        path: path.to_owned(),
+                        reader,
+                        api,
+                        importer,
+                        frames: FrameCounter::default(),
+                        ended: false,
+                    });
                 }
             }
             Err(Box::new(if reader.is_cut_off() { Problem::CutOff } else { Problem::NoApi }))
@@ -103,15 +111,29 @@ impl Trace {
         }
     }
 
+    /// Reads on until there are commands, or the recording ends. Damage ends it too, once a frame is whole.
     fn advance(&mut self) -> Result<()> {
-        self.ended = !self.importer.advance(&mut self.reader)?;
-        if self.ended && self.reader.is_cut_off() {
-            let last = self.reader.calls().saturating_sub(1);
-            self.importer.sink().notice(
-                fillrate_stream::WarningKind::Approximate,
-                format!("the recording is cut off at call {last}; what came before is replayed"),
-            );
-        }
+        let damage = match self.importer.advance(&mut self.reader) {
+            Ok(true) => return Ok(()),
+            Ok(false) => None,
+            Err(problem) if self.reader.is_damaged() && self.frames.current() > 0 => Some(problem),
+            Err(problem) => return Err(problem),
+        };
+        self.ended = true;
+        let last = self.reader.calls().saturating_sub(1);
+        let message = match damage {
+            Some(problem) => format!("only what comes before call {last} is replayed: {problem}"),
+            None if self.reader.is_cut_off() => {
+                format!("the recording is cut off at call {last}; what came before is replayed")
+            }
+            // A program that never presents has one frame, and that is whole.
+            None if self.frames.is_open() && self.frames.current() > 0 => {
+                "the recording ends within a frame, which was never shown".into()
+            }
+            None => return Ok(()),
+        };
+        let kind = if self.frames.is_open() { WarningKind::CutShort } else { WarningKind::Damaged };
+        self.importer.sink().notice(kind, message);
         Ok(())
     }
 }
@@ -127,6 +149,8 @@ impl Iterator for Trace {
             *self.importer.sink() = Default::default();
             return Some(Err(located(&self.path, self.reader.calls().checked_sub(1), problem)));
         }
-        self.importer.sink().pop().map(Ok)
+        let command = self.importer.sink().pop()?;
+        self.frames.advance(&command);
+        Some(Ok(command))
     }
 }

@@ -9,6 +9,8 @@ use std::{fmt, thread};
 
 /// Small enough to stay in a core's cache from decompression to parsing.
 const PIECE_BYTES: usize = 128 << 10;
+/// A decompressor drops the output of a read that meets damage, so reads are kept short.
+const READ_BYTES: usize = 4 << 10;
 /// Brotli delivers a whole window at once, and then nothing for as long again.
 const PIECES_AHEAD: usize = 128;
 
@@ -66,18 +68,32 @@ pub struct Piece {
 struct Decoder {
     stream: Box<dyn Read + Send>,
     gauge: Arc<Gauge>,
+    /// An error that is held back until the bytes before it have been handed out.
+    problem: Option<Box<Problem>>,
 }
 
 impl Decoder {
     fn next(&mut self, mut bytes: Vec<u8>) -> Result<Piece> {
         bytes.resize(PIECE_BYTES, 0);
-        let count = self.stream.read(&mut bytes).map_err(|error| match &*self.gauge {
+        let mut count = 0;
+        while count < PIECE_BYTES && self.problem.is_none() {
+            match self.stream.read(&mut bytes[count..PIECE_BYTES.min(count + READ_BYTES)]) {
+                Ok(0) => break,
+                Ok(read) => count += read,
+                Err(error) => self.problem = Some(self.explain(error)),
+            }
+        }
+        bytes.truncate(count);
+        let piece = Piece { bytes, file_bytes: self.gauge.bytes.load(Relaxed) };
+        self.problem.take_if(|_| count == 0).map_or(Ok(piece), Err)
+    }
+
+    fn explain(&self, error: io::Error) -> Box<Problem> {
+        match &*self.gauge {
             gauge if gauge.failed.load(Relaxed) => Problem::Io(error).into(),
             gauge if gauge.at_end.load(Relaxed) => Problem::CutOff.into(),
             _ => Problem::damaged(format_args!("it does not decompress: {error}")),
-        })?;
-        bytes.truncate(count);
-        Ok(Piece { bytes, file_bytes: self.gauge.bytes.load(Relaxed) })
+        }
     }
 }
 
@@ -112,7 +128,7 @@ impl Pieces {
             Container::Zstandard => Box::new(zstd::Decoder::new(file).map_err(Problem::Io)?),
             Container::Brotli => Box::new(brotli_decompressor::Decompressor::new(file, 16 << 10)),
         };
-        let decoder = Decoder { stream, gauge };
+        let decoder = Decoder { stream, gauge, problem: None };
         Ok((container, Self(if read_ahead { Supply::ahead(decoder)? } else { Supply::OnDemand(decoder) })))
     }
 

@@ -68,6 +68,7 @@ pub struct Reader {
     resumed: Vec<u8>,
     parked: Vec<Parked>,
     cut_off: bool,
+    damaged: bool,
 }
 
 impl Reader {
@@ -81,7 +82,18 @@ impl Reader {
             (problem, _) => problem,
         })?;
         let (signatures, current, resumed, parked) = Default::default();
-        Ok(Self { input, file_length, header, signatures, calls: 0, current, resumed, parked, cut_off: false })
+        Ok(Self {
+            input,
+            file_length,
+            header,
+            signatures,
+            calls: 0,
+            current,
+            resumed,
+            parked,
+            cut_off: false,
+            damaged: false,
+        })
     }
 
     pub fn header(&self) -> &Header {
@@ -102,6 +114,11 @@ impl Reader {
         self.cut_off
     }
 
+    /// Whether it gave an error because the bytes make no sense, and not because the file could not be read.
+    pub fn is_damaged(&self) -> bool {
+        self.damaged
+    }
+
     /// Not to be called again after `None` or an error.
     #[inline]
     pub fn next_call(&mut self) -> Result<Option<Call<'_>>> {
@@ -120,7 +137,10 @@ impl Reader {
                 self.cut_off = true;
                 Ok(None)
             }
-            Err(problem) => Err(problem),
+            Err(problem) => {
+                self.damaged = !matches!(*problem, Problem::Io(_));
+                Err(problem)
+            }
         }
     }
 

@@ -9,13 +9,14 @@ pub struct Chunks<R> {
     file: R,
     packed: Vec<u8>,
     chunk: io::Cursor<Vec<u8>>,
-    cut_off: bool,
+    /// What is wrong with the current chunk, to be said once the part before the fault has been read.
+    fault: Option<io::Error>,
 }
 
 impl<R: Read> Chunks<R> {
     /// `file` is just past the two letters of the signature.
     pub fn new(file: R) -> Self {
-        Self { file, packed: Vec::new(), chunk: io::Cursor::default(), cut_off: false }
+        Self { file, packed: Vec::new(), chunk: io::Cursor::default(), fault: None }
     }
 
     /// Whether the file had `count` more bytes for `packed`.
@@ -26,8 +27,8 @@ impl<R: Read> Chunks<R> {
 
     /// False at the end of the file.
     fn next_chunk(&mut self) -> io::Result<bool> {
-        if self.cut_off {
-            return Err(ErrorKind::UnexpectedEof.into());
+        if let Some(fault) = self.fault.take() {
+            return Err(fault);
         }
         self.fetch(4)?;
         let Some(length @ 1..) = self.packed.first_chunk().map(|bytes| u32::from_le_bytes(*bytes) as usize) else {
@@ -37,15 +38,17 @@ impl<R: Read> Chunks<R> {
             ..=MOST_CHUNK_BYTES => Ok(length),
             _ => Err(io::Error::new(ErrorKind::InvalidData, "a Snappy chunk is longer than 16 MiB")),
         };
-        self.cut_off = !self.fetch(checked(length)?)?;
+        let is_whole = self.fetch(checked(length)?)?;
         self.chunk.set_position(0);
         let chunk = self.chunk.get_mut();
-        if self.cut_off {
+        let mut expand = || -> io::Result<usize> {
+            chunk.resize(checked(snap::raw::decompress_len(&self.packed)?)?, 0);
+            Ok(snap::raw::Decoder::new().decompress(&self.packed, chunk)?)
+        };
+        self.fault = if is_whole { expand().err() } else { Some(ErrorKind::UnexpectedEof.into()) };
+        if self.fault.is_some() {
             chunk.clear();
             salvage(&self.packed, chunk);
-        } else {
-            chunk.resize(checked(snap::raw::decompress_len(&self.packed)?)?, 0);
-            snap::raw::Decoder::new().decompress(&self.packed, chunk)?;
         }
         Ok(true)
     }
@@ -58,7 +61,7 @@ impl<R: Read> Read for Chunks<R> {
     }
 }
 
-/// Expands as much as there is of a block that was cut short, which `snap` refuses as a whole.
+/// Expands a block up to the place where it is cut off or damaged. `snap` refuses such a block as a whole.
 fn salvage(block: &[u8], out: &mut Vec<u8>) -> Option<()> {
     fn number(rest: &mut &[u8], bytes: usize) -> Option<usize> {
         Some(rest.split_off(..bytes)?.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte)))

@@ -134,3 +134,15 @@ fn refusals_name_their_cause() {
     assert!(ending_in(&[11, 1].repeat(40)).contains("32 levels"));
     assert!(ending_in(&[8, 0xff, 0xff, 0xff, 0xff, 0x7f]).contains("bytes in a call"));
 }
+
+#[test]
+fn the_calls_before_damage_in_a_snappy_chunk_are_kept() {
+    let mut file = forty_calls().file();
+    // A copy from further back than the chunk reaches.
+    file.extend([0xff; 5]);
+    let length = file.len() as u32 - 6;
+    file[2..6].copy_from_slice(&length.to_le_bytes());
+    let mut reader = reader(file, false).unwrap();
+    (0..40).for_each(|number| assert_eq!(reader.next_call().unwrap().unwrap().number, number));
+    assert!(reader.next_call().is_err() && reader.is_damaged());
+}

@@ -124,7 +124,7 @@ impl Buffers {
 #[derive(Default)]
 pub struct Bindings {
     pub array: u32,
-    pack: u32,
+    pub pack: u32,
     copy_read: u32,
     copy_write: u32,
 }

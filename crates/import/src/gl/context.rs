@@ -8,7 +8,7 @@ use fillrate_stream::{Rect, TextureId};
 /// The fields are cut as the attribute stacks save them.
 #[derive(Default)]
 pub struct Context {
-    pub identity: window::Identity,
+    pub identity: window::contexts::Identity,
     pub enables: enables::Enables,
     pub stacks: stacks::Stacks,
     pub modern: modern::Bindings,
@@ -20,6 +20,7 @@ pub struct Context {
     pub assembler: vertex::immediate::Assembler,
     pub arrays: vertex::arrays::Arrays,
     pub array_objects: vertex::arrays::ArrayObjects,
+    pub locked: vertex::locked::LockedArrays,
     pub buffer_bindings: buffers::Bindings,
     pub evaluators: vertex::evaluators::Maps,
     pub grids: vertex::evaluators::Grids,
@@ -45,8 +46,8 @@ pub struct Context {
     pub stencil: fragment::StencilBuffer,
     pub depth: fragment::DepthBuffer,
     pub color: fragment::ColorBuffer,
-    pub draw_buffer: window::framebuffer::Buffers,
-    pub read_buffer: window::framebuffer::Buffers,
+    pub draw_buffer: window::drawables::Buffers,
+    pub read_buffer: window::drawables::Buffers,
 
     pub raster: pixels::raster_position::RasterPosition,
     pub unpack: pixels::unpack::Unpack,

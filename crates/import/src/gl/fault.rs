@@ -1,7 +1,9 @@
 //! Why a call has no effect.
 
-use crate::error::{Problem, Result};
+use super::enums::{GL_FIXED, GL_HALF_FLOAT};
+use crate::error::{Limit, Problem, Result};
 use crate::sink::Sink;
+use fillrate_stream::WarningKind;
 
 pub type Outcome<T = ()> = std::result::Result<T, Fault>;
 
@@ -15,6 +17,10 @@ pub enum Fault {
     Unsupported(Feature),
     /// The recording lacks data that the call reads.
     MissingData,
+    /// A draw asks for more than a limit allows, as it does when a count has wrapped below zero.
+    Oversized(Limit),
+    /// A display list stands for a glyph of the window system, which is not in the recording.
+    MissingGlyph,
     /// The import cannot go on.
     Fatal(Box<Problem>),
 }
@@ -37,6 +43,9 @@ pub enum Feature {
     ScaledDepthCopy,
     PbufferTextures,
     ClientArrayElement,
+    ColorIndex,
+    FurtherBuffers,
+    LaterVertexFormats,
     UnknownFunction,
 }
 
@@ -61,6 +70,9 @@ impl Feature {
             Self::ScaledDepthCopy => ("a scale or bias on copied depth", TURN_OFF),
             Self::PbufferTextures => ("a pbuffer as a texture", TURN_OFF),
             Self::ClientArrayElement => ("glArrayElement on its own memory", "have it use glDrawElements"),
+            Self::ColorIndex => ("a colour-index window", "choose true colour in the program's settings"),
+            Self::FurtherBuffers => ("stereo or auxiliary buffers", TURN_OFF),
+            Self::LaterVertexFormats => ("a vertex format from after OpenGL 1.5", CAP),
             Self::UnknownFunction => (function, CAP),
         };
         sink.unsound(format!("the program uses {what}, which fillrate cannot replay; {remedy}"));
@@ -70,16 +82,22 @@ impl Feature {
 impl Fault {
     #[cold]
     pub fn report(self, function: &str, sink: &mut Sink) -> Result<()> {
-        /// Extensions take their numbers from here up, so a lower one that is out of place is the program's mistake.
+        /// Nearly all extensions take their numbers from here up, so a lower one that is out of place is the program's mistake.
         const EXTENSIONS: u32 = 0x8000;
+        let is_mistake = |value| value < EXTENSIONS && !matches!(value, GL_HALF_FLOAT | GL_FIXED);
         match self {
-            Self::Rejected | Self::Enum(..EXTENSIONS) => tracing::debug!(function, "OpenGL rejects the call"),
+            Self::Enum(value) if is_mistake(value) => tracing::debug!(function, value, "OpenGL rejects the value"),
+            Self::Rejected => tracing::debug!(function, "OpenGL rejects the call"),
             Self::Enum(value) => sink.notice(
-                fillrate_stream::WarningKind::Approximate,
+                WarningKind::Approximate,
                 format!("{function} is ignored: OpenGL 1.5 does not take {value:#x} there"),
             ),
             Self::Unsupported(feature) => feature.report(function, sink),
             Self::MissingData => sink.unsound(format!("{function} is skipped: the recording lacks data that it reads")),
+            Self::Oversized(Limit { most, what }) => {
+                sink.unsound(format!("{function} is skipped: it goes past the limit of {most} {what}"));
+            }
+            Self::MissingGlyph => sink.unsound("text is missing: apitrace did not record the glyphs of its font"),
             Self::Fatal(problem) => return Err(problem),
         }
         Ok(())

@@ -46,7 +46,11 @@ pub const FUNCTIONS: &[Function] = &[
         let channels = [Channels::R, Channels::G, Channels::B, Channels::A];
         set(&mut gl.cx.color.mask, (0..4).filter(|&i| a.bool(i)).map(|i| channels[i]).collect())
     }),
-    Function::listed("glClearColor", |gl, a| set(&mut gl.cx.color.clear, clamp_color(a.floats(0)))),
+    Function::listed("glClearColor", |gl, a| {
+        // A driver gives the card eight bits for each channel. Halves go to the even value, as in Mesa.
+        let eight_bits = |channel: f32| (channel * 255.0).round_ties_even() / 255.0;
+        set(&mut gl.cx.color.clear, clamp_color(a.floats(0)).map(eight_bits))
+    }),
     Function::listed("glClearDepth*", |gl, a| set(&mut gl.cx.depth.clear, a.f32(0).clamp(0.0, 1.0))),
     Function::listed("glClearStencil", |gl, a| set(&mut gl.cx.stencil.clear, a.u32(0) as u8)),
 ];
@@ -187,8 +191,19 @@ fn equation(name: u32) -> Outcome<BlendOp> {
 }
 
 impl Context {
+    /// The scissor, counted from the bottom, while it is enabled.
+    pub fn scissor_box(&self) -> Option<Rect> {
+        self.scissor.filter(|_| self.enables.has::<GL_SCISSOR_TEST>())
+    }
+
+    pub fn blends_with_destination_alpha(&self) -> bool {
+        use BlendFactor::{DestinationAlpha, InverseDestinationAlpha, SourceAlphaSaturate};
+        let reads_alpha = |factor| matches!(factor, DestinationAlpha | InverseDestinationAlpha | SourceAlphaSaturate);
+        self.enables.has::<GL_BLEND>() && self.color.factors[0].into_iter().any(reads_alpha)
+    }
+
     pub fn stream_scissor(&self, window_height: u32) -> Option<Rect> {
-        self.scissor.filter(|_| self.enables.has::<GL_SCISSOR_TEST>()).map(|rect| flip(rect, window_height))
+        self.scissor_box().map(|rect| flip(rect, window_height))
     }
 
     pub fn stream_alpha_test(&self) -> Option<AlphaTest> {
@@ -199,11 +214,11 @@ impl Context {
         let [front, back, extension_back] = self.stencil.faces;
         let back = if self.enables.has::<GL_STENCIL_TEST_TWO_SIDE_EXT>() { extension_back } else { back };
         let stencil = stream::Stencil::default().with_front(front).with_back((back != front).then_some(back));
-        self.enables.has::<GL_STENCIL_TEST>().then_some(stencil)
+        (self.enables.has::<GL_STENCIL_TEST>() && self.identity.visual.has_stencil).then_some(stencil)
     }
 
     pub fn stream_depth(&self) -> Option<stream::Depth> {
-        self.enables.has::<GL_DEPTH_TEST>().then_some(self.depth.test)
+        (self.enables.has::<GL_DEPTH_TEST>() && self.identity.visual.depth_bits > 0).then_some(self.depth.test)
     }
 
     pub fn stream_blend(&self) -> Option<stream::Blend> {

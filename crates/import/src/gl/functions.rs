@@ -29,11 +29,13 @@ const TABLES: &[&[Function]] = &[
     vertex::elements::FUNCTIONS,
     vertex::evaluators::FUNCTIONS,
     vertex::immediate::FUNCTIONS,
+    window::cgl::FUNCTIONS,
+    window::egl::FUNCTIONS,
     window::framebuffer::FUNCTIONS,
-    window::system::CGL_FUNCTIONS,
-    window::system::EGL_FUNCTIONS,
-    window::system::GLX_FUNCTIONS,
-    window::system::WGL_FUNCTIONS,
+    window::frames::FUNCTIONS,
+    window::glx::FUNCTIONS,
+    window::system::FUNCTIONS,
+    window::wgl::FUNCTIONS,
 ];
 
 /// A function with one of these endings is the plain one, unless a table lists it in full.
@@ -135,6 +137,10 @@ impl Function {
         let plain = || VENDORS.iter().find_map(|vendor| name.strip_suffix(vendor));
         Self::find(name).or_else(|| Self::find(plain()?)).unwrap_or(if modern::changes_no_picture(name) {
             Self::system("", |_, _| Ok(()))
+        } else if name.contains("BindTexImage") {
+            Self::system("", |_, _| Err(Feature::PbufferTextures.into()))
+        } else if modern::is_window_system(name) {
+            Self::system("", |_, _| Err(Feature::UnknownFunction.into()))
         } else {
             Self::nested("", |_, _| Err(Feature::UnknownFunction.into()))
         })
@@ -199,6 +205,11 @@ impl<'a> Args<'a> {
     #[inline]
     pub fn f32(&self, index: usize) -> f32 {
         self.arg(index).f32()
+    }
+
+    /// A pointer, or the name of something that the window system owns.
+    pub fn handle(&self, index: usize) -> u64 {
+        self.arg(index).u64()
     }
 
     pub fn bool(&self, index: usize) -> bool {

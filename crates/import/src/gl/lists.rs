@@ -32,6 +32,8 @@ pub const FUNCTIONS: &[Function] = &[
 
 /// OpenGL ignores a call from deeper than this.
 const NESTING: u32 = 64;
+/// Fonts are indexed by 16 bits.
+const GLYPHS: u32 = 1 << 16;
 const EXPANSION: Limit = Limit { most: 1 << 24, what: "display list entries run by one call" };
 const WAITING: Limit = Limit { most: 1 << 20, what: "display lists named by one call" };
 
@@ -39,6 +41,8 @@ pub enum Entry {
     Vertex(Step),
     Geometry(Box<Geometry>),
     Call(Box<ListedCall>),
+    /// A glyph of a font that the recording lacks.
+    MissingGlyph,
 }
 
 pub struct ListedCall {
@@ -52,7 +56,7 @@ impl Entry {
     fn bytes(&self) -> usize {
         size_of::<Self>()
             + match self {
-                Self::Vertex(_) => 0,
+                Self::Vertex(_) | Self::MissingGlyph => 0,
                 Self::Geometry(geometry) => size_of::<Geometry>() + geometry.bytes(),
                 Self::Call(listed) => size_of::<ListedCall>() + listed.name.len() + listed.call.bytes(),
             }
@@ -120,6 +124,19 @@ impl Gl {
         self.compile(|| Entry::Call(Box::new(listed())))
     }
 
+    /// Stands in for the lists that the window system makes of a font, so that the frames that call them are unsound.
+    pub(super) fn define_missing_glyphs(&mut self, first: u32, count: u32) -> Outcome {
+        let mut glyph = List::new(&self.budget)?;
+        glyph.push(Entry::MissingGlyph)?;
+        let (names, lists) = (first..first.saturating_add(count.min(GLYPHS)), &mut self.objects.lists.0);
+        glyph.charge.add((names.len() * size_of::<(u32, Arc<List>)>()) as u64)?;
+        let glyph = Arc::new(glyph);
+        for name in names {
+            lists.entry(name).or_insert_with(|| glyph.clone());
+        }
+        Ok(())
+    }
+
     fn call_lists(&mut self, names: impl DoubleEndedIterator<Item = u32>) -> Outcome {
         let Running { frames, steps } = &mut self.running;
         let depth = frames.last().map_or(0, |frame| frame.depth) + 1;
@@ -129,7 +146,7 @@ impl Gl {
         require(depth <= NESTING)?;
         for name in names.rev() {
             *steps += 1;
-            WAITING.check(frames.len() as u64)?;
+            WAITING.check(frames.len() as u64 + 1)?;
             frames.extend(self.objects.lists.0.get(&name).map(|list| Frame { list: list.clone(), next: 0, depth }));
         }
         Ok(())
@@ -147,6 +164,7 @@ impl Gl {
                 Entry::Vertex(step) => (self.step(*step), "glCallList"),
                 Entry::Geometry(geometry) => (self.draw_geometry(geometry), "glCallList"),
                 Entry::Call(listed) => (self.run_listed(listed), &*listed.name),
+                Entry::MissingGlyph => (Err(Fault::MissingGlyph), "glCallList"),
             };
             outcome.or_else(|fault| fault.report(name, &mut self.sink))?;
             if !self.sink.is_empty() || self.running.frames.len() > top + 1 {

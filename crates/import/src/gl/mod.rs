@@ -54,8 +54,10 @@ pub struct Gl {
     cx: Box<Context>,
     objects: Objects,
     /// All other contexts.
-    contexts: window::Contexts,
-    drawables: window::Drawables,
+    contexts: window::contexts::Contexts,
+    drawables: window::drawables::Drawables,
+    configs: window::config::Configs,
+    device_contexts: window::wgl::DeviceContexts,
 
     functions: Handlers<Function>,
     running: lists::Running,
@@ -74,6 +76,8 @@ impl Gl {
             objects: Objects::default(),
             contexts: Default::default(),
             drawables: Default::default(),
+            configs: Default::default(),
+            device_contexts: Default::default(),
             functions: Handlers::default(),
             running: Default::default(),
             dirty: Dirty::all(),

@@ -21,11 +21,11 @@ pub const FUNCTIONS: &[Function] = &[
 /// Beginnings of names, after `gl`, of functions that are in no table and change no picture by themselves.
 const WITHOUT_EFFECT: &[&str] = &[
     // Queries, new names, and advice to the driver.
-    "Get Is Are Gen Check Hint Flush Finish PrioritizeTextures LockArrays UnlockArrays Invalidate VertexArrayRange",
+    "Get Is Are Gen Check Hint Flush Finish PrioritizeTextures Invalidate VertexArrayRange",
     "BeginQuery EndQuery DeleteQueries QueryCounter BeginOcclusionQuery EndOcclusionQuery DeleteOcclusionQueries",
     "SetFence TestFence DeleteFences FenceSync ClientWaitSync WaitSync DeleteSync AddSwapHintRect ResizeBuffers",
     // Annotations.
-    "Debug PushDebugGroup PopDebugGroup ObjectLabel StringMarker FrameTerminator PushGroupMarker PopGroupMarker",
+    "Debug PushDebugGroup PopDebugGroup ObjectLabel StringMarker PushGroupMarker PopGroupMarker",
     // Selection, feedback and colour-index mode.
     "SelectBuffer FeedbackBuffer InitNames LoadName PushName PopName PassThrough Index ClearIndex",
     // The setting up of features that are reported where they are used.
@@ -38,13 +38,20 @@ const WITHOUT_EFFECT: &[&str] = &[
     "CompressedTexSubImage3D ColorTableParameter Convolution Separable Histogram Minmax ResetHistogram ResetMinmax",
 ];
 
+/// Parts of the names of window-system functions that move pixels. The others only manage or ask.
+const MOVING_PIXELS: &[&str] = &["Copy", "Blit", "BindTexImage", "CGLTexImage", "SwapBuffers", "DXLock"];
+
+pub fn is_window_system(function: &str) -> bool {
+    !function.starts_with("gl") || function.starts_with("glX")
+}
+
+/// For a function that is in no table.
 pub fn changes_no_picture(function: &str) -> bool {
-    match function.strip_prefix("gl") {
-        Some(name) if !name.starts_with('X') => {
-            WITHOUT_EFFECT.iter().flat_map(|line| line.split(' ')).any(|start| name.starts_with(start))
-        }
-        _ => true,
+    if is_window_system(function) {
+        return !MOVING_PIXELS.iter().any(|part| function.contains(part));
     }
+    let mut harmless = WITHOUT_EFFECT.iter().flat_map(|line| line.split(' '));
+    !function.starts_with("glGenerate") && harmless.any(|start| function["gl".len()..].starts_with(start))
 }
 
 #[derive(Default)]
@@ -79,6 +86,9 @@ impl Context {
     pub fn unsupported_state(&self) -> Option<Feature> {
         if self.modern.program || self.modern.pipeline {
             return Some(Feature::Shaders);
+        }
+        if self.identity.visual.color_index {
+            return Some(Feature::ColorIndex);
         }
         let multisampled = self.identity.visual.multisampled && self.enables.has::<GL_MULTISAMPLE>();
         self.enables.unsupported.or(multisampled.then_some(Feature::Multisampling))

@@ -23,11 +23,10 @@ pub const FUNCTIONS: &[Function] = &[
         faces(a.u32(0)).map(|faces| gl.cx.polygons.fills[faces].fill(fill))
     }),
     Function::state("glPolygonOffset", Dirty::POLYGONS, |gl, a| {
-        set(&mut gl.cx.polygons.offset, DepthBias { slope: a.f32(0), steps: a.f32(1) })
+        set(&mut gl.cx.polygons.offset, Offset { bias: DepthBias { slope: a.f32(0), steps: a.f32(1) }, share: 0.0 })
     }),
-    // The extension gives its bias as a share of the depth range.
     Function::state("glPolygonOffsetEXT", Dirty::POLYGONS, |gl, a| {
-        set(&mut gl.cx.polygons.offset, DepthBias { slope: a.f32(0), steps: a.f32(1) * 0xff_ffff as f32 })
+        set(&mut gl.cx.polygons.offset, Offset { bias: DepthBias { slope: a.f32(0), steps: 0.0 }, share: a.f32(1) })
     }),
     Function::unpacking("glPolygonStipple", Dirty::POLYGONS, polygon_stipple),
 ];
@@ -56,13 +55,20 @@ pub struct Polygons {
     front_face: Winding,
     culled: Range<usize>,
     fills: [Fill; 2],
-    offset: DepthBias,
+    offset: Offset,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Offset {
+    bias: DepthBias,
+    /// EXT_polygon_offset gives its constant as a share of the depth range, and not in steps of the buffer.
+    share: f32,
 }
 
 impl Default for Polygons {
     fn default() -> Self {
         let front_face = Winding::CounterClockwise;
-        Self { front_face, culled: 1..2, fills: [Fill::Solid; 2], offset: DepthBias::default() }
+        Self { front_face, culled: 1..2, fills: [Fill::Solid; 2], offset: Offset::default() }
     }
 }
 
@@ -122,19 +128,21 @@ impl Context {
         let culled = |face| enables.has::<GL_CULL_FACE>() && polygons.culled.contains(&face);
         let [front, back] = [0, 1].map(|face| if culled(face) { Fill::Culled } else { polygons.fills[face] });
         // A draw has one bias: that of the front faces, if they are drawn.
-        let offset = match if front == Fill::Culled { back } else { front } {
+        let is_offset = match if front == Fill::Culled { back } else { front } {
             Fill::Solid => enables.has::<GL_POLYGON_OFFSET_FILL>(),
             Fill::Lines => enables.has::<GL_POLYGON_OFFSET_LINE>(),
             Fill::Points => enables.has::<GL_POLYGON_OFFSET_POINT>(),
             Fill::Culled => false,
         };
+        let offset = if is_offset { polygons.offset } else { Offset::default() };
         let row_from_top = |y: usize| self.stipple.0[(window_height as usize + 31 - y) % 32];
         stream::Polygons::default()
             .with_front_face(polygons.front_face)
             .with_front(front)
             .with_back(back)
             .with_shading(self.lighting.shading())
-            .with_bias(if offset { polygons.offset } else { DepthBias::default() })
+            .with_bias(offset.bias)
+            .with_depth_offset(offset.share)
             .with_stipple(enables.has::<GL_POLYGON_STIPPLE>().then(|| Box::new(std::array::from_fn(row_from_top))))
     }
 }

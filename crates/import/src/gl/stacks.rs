@@ -22,10 +22,15 @@ pub struct Stacks {
 /// Puts one saved field back.
 type Restore = Box<dyn FnOnce(&mut Context) + Send>;
 
-struct Pushed {
+/// A copy of some of a context's attribute groups.
+pub struct Attributes {
     mask: u32,
     fields: Vec<Restore>,
     enables: Enables,
+}
+
+struct Pushed {
+    attributes: Attributes,
     textures: Option<SavedParameters>,
 }
 
@@ -41,40 +46,50 @@ macro_rules! save {
     }};
 }
 
+impl Context {
+    pub fn save_attributes(&mut self, mask: u32) -> Attributes {
+        self.settle_color_material();
+        let fields = save!(self, mask, {
+            GL_COLOR_BUFFER_BIT => color, draw_buffer;
+            GL_CURRENT_BIT => current, raster;
+            GL_DEPTH_BUFFER_BIT => depth;
+            GL_EVAL_BIT => grids;
+            GL_FOG_BIT => fog;
+            GL_LIGHTING_BIT => lighting;
+            GL_LINE_BIT => lines;
+            GL_LIST_BIT => list_base;
+            GL_PIXEL_MODE_BIT => transfer, read_buffer;
+            GL_POINT_BIT => points;
+            GL_POLYGON_BIT => polygons;
+            GL_POLYGON_STIPPLE_BIT => stipple;
+            GL_SCISSOR_BIT => scissor;
+            GL_STENCIL_BUFFER_BIT => stencil;
+            GL_TEXTURE_BIT => units, active_unit;
+            GL_TRANSFORM_BIT => matrix_mode, clip_planes;
+            GL_VIEWPORT_BIT => viewport;
+        });
+        Attributes { mask, fields, enables: self.enables.clone() }
+    }
+
+    pub fn restore_attributes(&mut self, saved: Attributes) {
+        self.settle_color_material();
+        saved.fields.into_iter().for_each(|restore| restore(self));
+        self.enables.restore(&saved.enables, saved.mask);
+    }
+}
+
 fn push(gl: &mut Gl, a: &Args) -> Outcome {
     require(gl.cx.stacks.server.len() < DEPTH)?;
-    gl.cx.settle_color_material();
-    let mask = a.u32(0);
-    let fields = save!(gl.cx, mask, {
-        GL_COLOR_BUFFER_BIT => color, draw_buffer;
-        GL_CURRENT_BIT => current, raster;
-        GL_DEPTH_BUFFER_BIT => depth;
-        GL_EVAL_BIT => grids;
-        GL_FOG_BIT => fog;
-        GL_LIGHTING_BIT => lighting;
-        GL_LINE_BIT => lines;
-        GL_LIST_BIT => list_base;
-        GL_PIXEL_MODE_BIT => transfer, read_buffer;
-        GL_POINT_BIT => points;
-        GL_POLYGON_BIT => polygons;
-        GL_POLYGON_STIPPLE_BIT => stipple;
-        GL_SCISSOR_BIT => scissor;
-        GL_STENCIL_BUFFER_BIT => stencil;
-        GL_TEXTURE_BIT => units, active_unit;
-        GL_TRANSFORM_BIT => matrix_mode, clip_planes;
-        GL_VIEWPORT_BIT => viewport;
-    });
-    let textures = (mask & GL_TEXTURE_BIT != 0).then(|| gl.objects.textures.save_parameters(&gl.cx));
-    gl.cx.stacks.server.push(Pushed { mask, fields, enables: gl.cx.enables.clone(), textures });
+    let attributes = gl.cx.save_attributes(a.u32(0));
+    let textures = (a.u32(0) & GL_TEXTURE_BIT != 0).then(|| gl.objects.textures.save_parameters(&gl.cx));
+    gl.cx.stacks.server.push(Pushed { attributes, textures });
     Ok(())
 }
 
 fn pop(gl: &mut Gl, _: &Args) -> Outcome {
     let pushed = gl.cx.stacks.server.pop().ok_or(Fault::Rejected)?;
-    gl.cx.settle_color_material();
     let draw_buffer = gl.cx.draw_buffer;
-    pushed.fields.into_iter().for_each(|restore| restore(&mut gl.cx));
-    gl.cx.enables.restore(&pushed.enables, pushed.mask);
+    gl.cx.restore_attributes(pushed.attributes);
     if let Some(saved) = pushed.textures {
         gl.objects.textures.restore_parameters(saved, &mut gl.cx);
     }

@@ -201,7 +201,7 @@ fn frustum(a: &Args) -> Outcome<Matrix> {
 
 fn viewport(gl: &mut Gl, a: &Args) -> Outcome {
     let rect = a.rect(0)?;
-    gl.infer_window_size(rect, a.is_fake());
+    gl.note_viewport(rect, a.is_fake());
     let (width, height) = (rect.width.min(LARGEST_VIEWPORT), rect.height.min(LARGEST_VIEWPORT));
     set(&mut gl.cx.viewport.rect, Some(Rect { width, height, ..rect }))
 }

@@ -44,10 +44,16 @@ impl Gl {
     }
 
     fn update(&mut self) -> Outcome {
+        if self.dirty.intersects(Dirty::VIEWPORT | Dirty::SCISSOR) {
+            self.fit_window_to_viewport()?;
+        }
         let height = self.update_target()?;
         let dirty = std::mem::replace(&mut self.dirty, Dirty::empty());
         if dirty.contains(Dirty::STAGES) {
             self.update_stages();
+        }
+        if dirty.intersects(Dirty::DEPTH | Dirty::STENCIL | Dirty::COLOR) {
+            self.report_assumed_buffers();
         }
         let cx = &*self.cx;
         macro_rules! send {

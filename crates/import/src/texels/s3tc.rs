@@ -1,6 +1,6 @@
 //! S3TC: blocks of 4x4 texels.
 
-use fillrate_stream::{Image, TextureFormat};
+use fillrate_stream::Image;
 
 /// A layout of blocks. DXT2 is laid out as DXT3, and DXT4 as DXT5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,10 +11,6 @@ pub enum S3tc {
 }
 
 impl S3tc {
-    pub fn format(self) -> TextureFormat {
-        if self == Self::Dxt1 { TextureFormat::Dxt1 } else { TextureFormat::Dxt5 }
-    }
-
     pub fn block_bytes(self) -> usize {
         if self == Self::Dxt1 { 8 } else { 16 }
     }

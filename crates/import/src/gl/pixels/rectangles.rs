@@ -3,6 +3,7 @@
 use super::unpack::{HostPixels, Layout};
 use crate::apitrace::Value;
 use crate::gl::prelude::*;
+use crate::gl::window::drawables::Surfaces;
 use crate::gl::window::flip;
 use fillrate_stream::limits::MAX_SIDE;
 use stream::{Channels, Compare, CopyRect, Destination, PixelData, PixelKind, Pixels, ReadBack, Rect};
@@ -57,7 +58,7 @@ impl Gl {
 
     /// Copies from the read buffer. `from` counts from its lower left, and its lowest row goes to the row of `corner`.
     pub(in crate::gl) fn copy_to_texture(&mut self, from: Rect, to: TextureLevel, corner: (i32, i32)) -> Outcome {
-        let source = self.read_source(true)?;
+        let source = self.read_source()?;
         let (mut surface, mut rect) = (source.color, flip(from, source.size.1));
         let maps = self.cx.color_tables();
         let mapped = !maps.is_empty();
@@ -87,6 +88,18 @@ impl Gl {
     }
 }
 
+/// The surface that holds pixels of this format. It is an error to name a buffer that the drawable lacks.
+fn holding(surfaces: &Surfaces, format: u32) -> Outcome<SurfaceId> {
+    let (depth, stencil) = (surfaces.visual.depth_bits > 0, surfaces.visual.has_stencil);
+    let present = match format {
+        GL_DEPTH | GL_DEPTH_COMPONENT => depth,
+        GL_STENCIL | GL_STENCIL_INDEX => stencil,
+        GL_DEPTH_STENCIL => depth && stencil,
+        _ => return Ok(surfaces.color),
+    };
+    surfaces.depth.filter(|_| present).ok_or(Fault::Rejected)
+}
+
 fn values(pixels: Pixels, kind: PixelKind, width: u32, values: impl IntoIterator<Item = u32>) -> Pixels {
     pixels.with_kind(kind).with_data(PixelData::Values { width, values: values.into_iter().collect() })
 }
@@ -107,6 +120,7 @@ fn bitmap(gl: &mut Gl, a: &Args) -> Outcome {
 fn draw(gl: &mut Gl, a: &Args) -> Outcome {
     let (size, layout) = ((a.count(0)?, a.count(1)?), Layout::of(a.u32(2), a.u32(3))?);
     let Some(pixels) = gl.at_raster_position(size)? else { return Ok(()) };
+    holding(&gl.surfaces(gl.cx.identity.draws_to)?, layout.format)?;
     let (host, cx) = (gl.host_pixels(a.arg(4), layout, size)?, &gl.cx);
     let depth = || values(pixels.clone(), PixelKind::Depth, size.0, host.depths(|depth| cx.transfer.depth(depth)));
     let stencil = |mask: u32| {
@@ -131,7 +145,8 @@ fn draw(gl: &mut Gl, a: &Args) -> Outcome {
 
 fn copy(gl: &mut Gl, a: &Args) -> Outcome {
     let (asked, what) = (a.rect(0)?, one_of(a.u32(4), &[GL_COLOR, GL_DEPTH, GL_STENCIL, GL_DEPTH_STENCIL])?);
-    let source = gl.read_source(what == GL_COLOR)?;
+    let source = gl.read_source()?;
+    let id = holding(&source, what)?;
     let from = asked.intersection(Rect::sized(source.size.0, source.size.1));
     let Some(pixels) = gl.at_raster_position((from.width, from.height))? else { return Ok(()) };
     if what != GL_COLOR && what != GL_STENCIL && gl.cx.transfer.changes_depth() {
@@ -142,22 +157,23 @@ fn copy(gl: &mut Gl, a: &Args) -> Outcome {
     let (across, up) = (from.x.abs_diff(asked.x) as f32, from.bottom().abs_diff(asked.y) as f32);
     let pixels = pixels.with_position([x + across * zoom_x, y + up * zoom_y, z]).with_zoom([zoom_x, -zoom_y]);
     let rect = flip(from, source.size.1);
-    let read = |kind, id, maps| pixels.clone().with_kind(kind).with_data(PixelData::Surface { id, rect, maps });
-    let depth = || read(PixelKind::Depth, source.depth, Vec::new());
+    let read = |kind, maps| pixels.clone().with_kind(kind).with_data(PixelData::Surface { id, rect, maps });
+    let depth = || read(PixelKind::Depth, Vec::new());
     gl.render(Command::Pixels(match what {
-        GL_COLOR => read(PixelKind::Color, source.color, gl.cx.color_tables()),
+        GL_COLOR => read(PixelKind::Color, gl.cx.color_tables()),
         GL_DEPTH => depth(),
-        _ => read(PixelKind::Stencil, source.depth, gl.cx.stencil_tables()),
+        _ => read(PixelKind::Stencil, gl.cx.stencil_tables()),
     }))?;
     if what == GL_DEPTH_STENCIL { gl.write_depth(depth()) } else { Ok(()) }
 }
 
 fn read(gl: &mut Gl, a: &Args) -> Outcome {
-    let (asked, source) = (a.rect(0)?, gl.read_source(false)?);
-    let from = match a.u32(4) {
-        GL_DEPTH_COMPONENT | GL_STENCIL_INDEX | GL_DEPTH_STENCIL => source.depth,
-        _ => source.color,
-    };
+    let (asked, source) = (a.rect(0)?, gl.read_source()?);
+    let from = holding(&source, a.u32(4))?;
+    if gl.cx.buffer_bindings.pack != 0 {
+        let message = "pixels that are read into a buffer object are not kept, so what is made of them is blank";
+        gl.sink.notice(stream::WarningKind::Approximate, message);
+    }
     let rect = flip(asked, source.size.1).intersection(Rect::sized(source.size.0, source.size.1));
     require(!rect.is_empty())
         .map(|()| gl.sink.push(Command::ReadBack(ReadBack::default().with_from(from).with_rect(rect))))

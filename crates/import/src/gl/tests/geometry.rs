@@ -94,3 +94,62 @@ fn materials_that_change_within_a_primitive_become_colours() {
     assert_eq!(draw.vertices.color.values(), [1.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0]);
     assert!(during.lighting.is_none() && state(&gl).lighting.is_some());
 }
+
+#[test]
+fn locked_vertices_are_new_once_for_each_matrix() {
+    let mut gl = window();
+    record!(gl,
+        glEnableClientState(GL_VERTEX_ARRAY); glVertexPointer(2, GL_FLOAT, 0, Arg::blob(&[0f32; 20]));
+        glLockArraysEXT(1, 8); glDrawArrays(GL_POINTS, 1, 3);
+        glDrawElements(GL_LINES, 4, GL_UNSIGNED_BYTE, Arg::blob(&[3u8, 4, 4, 5]));
+        glDrawElements(GL_LINES, 2, GL_UNSIGNED_BYTE, Arg::blob(&[1u8, 8])); glDrawArrays(GL_POINTS, 0, 2);
+        glScalef(2f32, 2f32, 2f32); glDrawArrays(GL_POINTS, 1, 3); glUnlockArraysEXT(); glDrawArrays(GL_POINTS, 1, 3);
+    );
+    let new: Vec<_> = all!(gl.import(), Draw).iter().map(|draw| draw.locked_vertices).collect();
+    assert_eq!(new, [Some(3), Some(2), Some(1), None, Some(3), None]);
+}
+
+#[test]
+fn a_wrapped_count_costs_only_its_own_draw() {
+    let mut gl = window();
+    record!(gl,
+        glEnableClientState(GL_VERTEX_ARRAY); glVertexPointer(2, GL_FLOAT, 0, Arg::blob(&[0f32; 4]));
+        glDrawArrays(GL_POINTS, 0, -1); glDrawElements(GL_POINTS, i32::MAX, GL_UNSIGNED_BYTE, Arg::blob(&[0u8]));
+        glMultiDrawArrays(GL_POINTS, [0, 0], [i32::MAX, 2], 2);
+    );
+    let imported = gl.import();
+    assert_eq!((imported.draws().len(), unsound(&imported).len()), (1, 2));
+}
+
+#[test]
+fn an_array_that_is_too_short_matters_only_if_it_is_read() {
+    let mut gl = window();
+    record!(gl,
+        glEnableClientState(GL_NORMAL_ARRAY); glNormalPointer(GL_FLOAT, 0, Arg::blob(&[0f32]));
+        glBindBuffer(GL_ARRAY_BUFFER, 1); glBufferData(GL_ARRAY_BUFFER, 8, Arg::Null, GL_STATIC_DRAW);
+        glEnableClientState(GL_VERTEX_ARRAY); glVertexPointer(2, GL_FLOAT, 0, Arg::Null);
+        glNewList(1, GL_COMPILE); glDrawArrays(GL_POINTS, 0, 1); glEndList();
+    );
+    for (lit, drawn) in [(false, 3), (true, 0)] {
+        let mut gl = gl.clone();
+        gl.call(if lit { "glEnable" } else { "glDisable" }, &[GL_LIGHTING.into()], None);
+        record!(gl, glDrawArrays(GL_POINTS, 0, 1); glCallList(1); glBegin(GL_POINTS); glArrayElement(0); glEnd(););
+        let imported = gl.import();
+        assert_eq!((imported.draws().len(), unsound(&imported).len()), (drawn, 3 - drawn));
+    }
+}
+
+#[test]
+fn a_vertex_format_is_read_or_reported() {
+    let mut gl = window();
+    record!(gl,
+        glEnableClientState(GL_VERTEX_ARRAY); glVertexPointer(2, GL_FLOAT, 0, Arg::blob(&[0f32; 2]));
+        glEnableClientState(GL_COLOR_ARRAY); glColorPointer(GL_BGRA, GL_UNSIGNED_BYTE, 0, Arg::blob(&[255u8, 0, 51, 0]));
+        glDrawArrays(GL_POINTS, 0, 1);
+        glVertexPointer(2, GL_HALF_FLOAT, 0, Arg::blob(&[0u16; 2])); glDrawArrays(GL_POINTS, 0, 1);
+    );
+    let imported = gl.import();
+    let [draw] = &all!(imported, Draw)[..] else { panic!() };
+    assert_eq!(draw.vertices.color.values(), [0.2, 0.0, 1.0, 0.0]);
+    assert!(unsound(&imported)[0].contains("vertex format"));
+}

@@ -13,7 +13,7 @@ fn program() -> Vec<(&'static str, Vec<Arg>)> {
     }
     let data = || Arg::Blob((0..96).map(|byte| byte % 3).collect());
     calls! {
-        glViewport(0, 0, 64, 64); glScissor(1, 1, 9, 9); glEnable(GL_SCISSOR_TEST); glEnable(GL_POLYGON_STIPPLE);
+        glViewport(0, 0, 64, 48); glScissor(1, 1, 9, 9); glEnable(GL_SCISSOR_TEST); glEnable(GL_POLYGON_STIPPLE);
         glPushAttrib(u32::MAX); glPushClientAttrib(3); glDrawBuffer(GL_FRONT_AND_BACK); glClear(GL_COLOR_BUFFER_BIT);
         glPixelStorei(GL_UNPACK_ROW_LENGTH, 0); glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
         glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
@@ -106,5 +106,5 @@ fn buffers_count_against_the_memory_limit_only_while_they_live() {
         );
     }
     let error = open(gl.file(), &Options::default().with_memory_limit(4 << 20)).unwrap().find_map(Result::err).unwrap();
-    assert!(error.to_string().contains("at call 11: ") && error.to_string().contains("limit of 4 MiB"), "{error}");
+    assert!(error.to_string().contains("at call 12: ") && error.to_string().contains("limit of 4 MiB"), "{error}");
 }

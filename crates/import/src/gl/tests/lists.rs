@@ -80,3 +80,17 @@ fn recursion_stops_at_64_levels_and_expansion_at_its_limit() {
     let error = open(gl.file(), &Options::default()).unwrap().find_map(Result::err).unwrap();
     assert!(error.to_string().contains("display list entries"), "{error}");
 }
+
+#[test]
+fn glyphs_that_were_not_recorded_are_lost_where_they_are_called() {
+    for font in
+        ["wglUseFontBitmapsA", "wglUseFontBitmapsW", "wglUseFontOutlinesA", "wglUseFontOutlinesW", "glXUseXFont"]
+    {
+        let mut gl = window();
+        gl.call(font, &[1, 32, 2, 10].map(Arg::from), None);
+        record!(gl, glNewList(10, GL_COMPILE); glEndList(); glCallList(10); glCallList(12););
+        assert!(gl.import().notices().is_empty());
+        record!(gl, glCallList(11););
+        assert_eq!(notice_kinds(&gl.import()), [WarningKind::LostWork]);
+    }
+}

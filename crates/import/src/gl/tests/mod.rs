@@ -1,5 +1,7 @@
 //! Calls in, commands out. Expected values are worked out from the specification.
 
+mod configs;
+mod frames;
 mod geometry;
 mod hostile;
 mod lists;
@@ -14,6 +16,18 @@ use fillrate_stream::*;
 
 const CONTEXT: u32 = 0xc0;
 const WINDOW: u32 = 0xd0;
+const CONFIG: u32 = 0xf0;
+
+const GLX_RGBA: u32 = 4;
+const GLX_DOUBLEBUFFER: u32 = 5;
+const GLX_RED_SIZE: u32 = 8;
+const GLX_ALPHA_SIZE: u32 = 11;
+const GLX_DEPTH_SIZE: u32 = 12;
+const GLX_STENCIL_SIZE: u32 = 13;
+const PFD_DOUBLEBUFFER: u32 = 1;
+
+/// Records some calls.
+type Calls = fn(&mut Recorder);
 
 /// A recording that has opened a window of 100 by 50 pixels.
 fn window() -> Recorder {
@@ -24,12 +38,35 @@ fn window() -> Recorder {
 
 fn open_window(gl: &mut Recorder, context: u32, window: u32, shares_with: u32) {
     record!(gl,
-        glXCreateNewContext(1, 2, 0, shares_with, true) => context;
+        glXChooseFBConfig(1, 0, [GLX_RED_SIZE, 8, GLX_ALPHA_SIZE, 8, GLX_DEPTH_SIZE, 24, GLX_STENCIL_SIZE, 8, 0]) => [CONFIG];
+        glXCreateNewContext(1, CONFIG, 0, shares_with, true) => context;
         glXMakeCurrent(1, window, context) => true;
     );
+    recorders_viewport(gl, 100, 50);
+}
+
+/// What apitrace adds when a context is first made current.
+fn recorders_viewport(gl: &mut Recorder, width: u32, height: u32) {
     gl.fake = true;
-    record!(gl, glViewport(0, 0, 100, 50); glScissor(0, 0, 100, 50););
+    record!(gl, glViewport(0, 0, width, height); glScissor(0, 0, width, height););
     gl.fake = false;
+}
+
+/// The result of `glXChooseVisual`.
+fn visual_info(bits: u32) -> Arg {
+    [Arg::Structure(vec![("visualid", 33.into()), ("depth", bits.into())])].into()
+}
+
+/// A `PIXELFORMATDESCRIPTOR`.
+fn descriptor(flags: u32, [color, alpha, depth, stencil]: [u32; 4]) -> Arg {
+    let members = [
+        ("dwFlags", flags),
+        ("cColorBits", color),
+        ("cAlphaBits", alpha),
+        ("cDepthBits", depth),
+        ("cStencilBits", stencil),
+    ];
+    [Arg::Structure(members.map(|(name, value)| (name, value.into())).into())].into()
 }
 
 fn point(gl: &mut Recorder) {
@@ -56,6 +93,10 @@ use all;
 /// The messages of the notices that make a frame unsound.
 fn unsound(imported: &Imported) -> Vec<&str> {
     imported.notices().into_iter().filter(|notice| notice.unsound).map(|notice| &notice.message[..]).collect()
+}
+
+fn notice_kinds(imported: &Imported) -> Vec<WarningKind> {
+    imported.notices().into_iter().map(Notice::kind).collect()
 }
 
 /// Defines a level of the bound 2D texture, all white.

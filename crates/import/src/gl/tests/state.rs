@@ -104,3 +104,11 @@ fn later_features_are_reported_by_the_draws_that_lack_them() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn the_extensions_polygon_offset_is_a_share_of_the_depth_range() {
+    let mut gl = window();
+    record!(gl, glEnable(GL_POLYGON_OFFSET_FILL); glPolygonOffsetEXT(2f32, 0.25f32););
+    let polygons = state(&gl).polygons;
+    assert_eq!((polygons.bias, polygons.depth_offset), (DepthBias { slope: 2.0, steps: 0.0 }, 0.25));
+}

@@ -98,7 +98,7 @@ fn a_rectangle_is_addressed_in_texels() {
 }
 
 #[test]
-fn a_new_palette_sends_the_texture_again() {
+fn a_change_to_the_palette_or_to_some_indices_costs_only_itself() {
     let mut gl = window();
     record!(gl,
         glEnable(GL_TEXTURE_2D); glEnable(GL_SHARED_TEXTURE_PALETTE_EXT);
@@ -108,16 +108,23 @@ fn a_new_palette_sends_the_texture_again() {
         glRecti(0, 0, 1, 1); glBindTexture(GL_TEXTURE_2D, 0); glRecti(0, 0, 1, 1);
         glColorSubTableEXT(GL_SHARED_TEXTURE_PALETTE_EXT, 1, 1, GL_RED, GL_UNSIGNED_BYTE, Arg::blob(&[30u8]));
         glRecti(0, 0, 1, 1);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 1, 0, 1, 1, GL_COLOR_INDEX, GL_UNSIGNED_BYTE, Arg::blob(&[1u8]));
+        glRecti(0, 0, 1, 1);
     );
-    let reds = |upload: &Upload| upload.image.pixels().iter().map(|pixel| pixel[0]).collect::<Vec<_>>();
-    assert_eq!(all!(gl.import(), Upload).iter().map(reds).collect::<Vec<_>>(), [[20, 10], [30, 10]]);
+    let sent = |upload: Upload| {
+        (upload.x, upload.image.pixels().iter().map(|pixel| pixel[0]).collect::<Vec<_>>(), upload.palette_entries)
+    };
+    let uploads: Vec<_> = all!(gl.import(), Upload).into_iter().map(sent).collect();
+    assert_eq!(uploads, [(0, vec![20, 10], None), (0, vec![30, 10], Some(1)), (1, vec![30], None)]);
 }
 
 #[test]
 fn dxt1_is_transparent_only_in_its_rgba_format() {
-    for (internal, alpha) in [(GL_COMPRESSED_RGB_S3TC_DXT1_EXT, 255), (GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, 0)] {
+    use TextureFormat::{Dxt1, Dxt1Rgb};
+    for (internal, format) in [(GL_COMPRESSED_RGB_S3TC_DXT1_EXT, Dxt1Rgb), (GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, Dxt1)] {
         let mut gl = window();
         record!(gl, glCompressedTexImage2D(GL_TEXTURE_2D, 0, internal, 1, 1, 0, 8, Arg::blob(&[0, u32::MAX])););
-        assert_eq!(all!(gl.import(), Texture)[0].image, Image::new(1, 1, [[0, 0, 0, alpha]]));
+        let texture = all!(gl.import(), Texture).remove(0);
+        assert_eq!((texture.format, texture.image), (format, Image::new(1, 1, [[0; 4]])));
     }
 }

@@ -61,7 +61,7 @@ impl Internal {
             GL_RGB4 | GL_RGB5 | GL_RGB565 => (Base::Rgb, Stored::Rgb565),
             GL_RGB8..=GL_RGB16 => (Base::Rgb, Stored::Rgb888),
             GL_COMPRESSED_RGB | GL_COMPRESSED_RGB_S3TC_DXT1_EXT | GL_RGB_S3TC | GL_RGB4_S3TC => {
-                (Base::Rgb, Stored::Dxt1)
+                (Base::Rgb, Stored::Dxt1Rgb)
             }
             4 | GL_RGBA | GL_BGRA => (Base::Rgba, Stored::Rgba),
             GL_RGBA2 | GL_RGBA4 => (Base::Rgba, Stored::Rgba4444),
@@ -84,16 +84,16 @@ impl Internal {
     }
 
     pub fn is_compressed(self) -> bool {
-        matches!(self.storage, TextureFormat::Dxt1 | TextureFormat::Dxt5)
+        matches!(self.storage, TextureFormat::Dxt1 | TextureFormat::Dxt1Rgb | TextureFormat::Dxt5)
     }
 
-    /// An image with the alpha that this format keeps. [`TextureFormat::Dxt1`] does not say which that is.
-    pub fn settle_alpha(self, image: stream::Image) -> stream::Image {
+    /// An image as DXT1 with alpha would hold it: each texel is opaque or transparent black. Other formats keep theirs.
+    pub fn quantize_alpha(self, image: stream::Image) -> stream::Image {
         if self.storage != TextureFormat::Dxt1 {
             return image;
         }
-        let settle = |&[r, g, b, a]: &[u8; 4]| if a >= 128 || self.base == Base::Rgb { [r, g, b, 255] } else { [0; 4] };
-        let pixels: std::sync::Arc<[_]> = image.pixels().iter().map(settle).collect();
+        let quantize = |&[r, g, b, a]: &[u8; 4]| if a >= 128 { [r, g, b, 255] } else { [0; 4] };
+        let pixels: std::sync::Arc<[_]> = image.pixels().iter().map(quantize).collect();
         stream::Image::new(image.width(), image.height(), pixels).unwrap_or_default()
     }
 }

@@ -144,14 +144,14 @@ impl Gl {
                 if paletted {
                     return Ok(Decoded::Indices(pixels.indices()));
                 }
-                Decoded::Colors(format.settle_alpha(self.cx.transfer_colors(&pixels)))
+                Decoded::Colors(format.quantize_alpha(self.cx.transfer_colors(&pixels)))
             }
             Texels::Blocks(name, pointer) => {
                 let blocks = blocks(name)?;
-                require(blocks.format() == format.storage && part == Rect::sized(size.0, size.1))?;
+                require(Internal::of(name)?.storage == format.storage && part == Rect::sized(size.0, size.1))?;
                 let Some(data) = self.pixel_data(pointer)? else { return Ok(Decoded::None) };
                 let image = blocks.decode(size.0, size.1, data, blocks.row_bytes(size.0)).ok_or(Fault::Rejected)?;
-                Decoded::Colors(format.settle_alpha(image))
+                Decoded::Colors(image)
             }
             Texels::Window(x, y) => {
                 require(!paletted)?;

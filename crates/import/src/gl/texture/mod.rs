@@ -77,7 +77,8 @@ impl Gl {
             let Some(target) = self.cx.enables.units[unit].target() else { continue };
             let Some(texture) = self.objects.textures.get_mut(self.cx.texture_key(unit, target)) else { continue };
             self.inputs.unsupported = self.inputs.unsupported.or(texture.unsupported);
-            texture.apply_palette(&self.cx, &mut self.sink);
+            let shares_palette = self.cx.enables.has::<GL_SHARED_TEXTURE_PALETTE_EXT>();
+            texture.paletted.send(shares_palette.then_some(&mut self.cx.shared_palette), &mut self.sink);
             if let Some(sampled) = texture.sampled() {
                 self.inputs.units.push(unit);
                 used.push(sampled);

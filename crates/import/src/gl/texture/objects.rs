@@ -7,7 +7,6 @@ use crate::apitrace::Value;
 use crate::budget::Charge;
 use crate::gl::prelude::*;
 use crate::gl::scalar::clamp_color;
-use crate::gl::vertex::immediate::TEXTURE0_SGIS;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
@@ -16,7 +15,7 @@ use stream::{Filter, Sampler, TextureFormat, TextureId, Wrap};
 pub const FUNCTIONS: &[Function] = &[
     Function::listed("glActiveTexture", |gl, a| set(&mut gl.cx.active_unit, super::unit(a.u32(0))?)),
     Function::listed("glSelectTexture", |gl, a| {
-        gl.cx.active_unit = nth(a.u32(0), TEXTURE0_SGIS, 2)?;
+        gl.cx.active_unit = nth(a.u32(0), GL_TEXTURE0_SGIS, 2)?;
         set(&mut gl.cx.arrays.unit, gl.cx.active_unit)
     }),
     Function::state("glBindTexture", Dirty::STAGES, |gl, a| {

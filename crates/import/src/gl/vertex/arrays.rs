@@ -116,6 +116,9 @@ impl Gl {
     }
 
     fn point(&mut self, slot: usize, size: u32, scalar: u32, stride: u32, pointer: Value) -> Outcome {
+        if matches!(scalar, GL_HALF_FLOAT | GL_FIXED | GL_INT_2_10_10_10_REV | GL_UNSIGNED_INT_2_10_10_10_REV) {
+            return set(&mut self.cx.arrays.object.arrays[slot].source, Source::Unsupported);
+        }
         let format = format(slot, size, Scalar::of(scalar)?, stride)?;
         self.point_at(slot, format, pointer, 0)
     }
@@ -138,6 +141,8 @@ impl Gl {
 }
 
 fn format(slot: usize, size: u32, scalar: Scalar, stride: u32) -> Outcome<Format> {
+    let bgra = size == GL_BGRA && scalar == Scalar::U8 && matches!(slot, slot::COLOR | slot::SECONDARY);
+    let size = if bgra { 4 } else { size };
     let sizes = match slot {
         slot::POSITION => 2..=4,
         slot::COLOR | slot::SECONDARY => 3..=4,
@@ -145,7 +150,8 @@ fn format(slot: usize, size: u32, scalar: Scalar, stride: u32) -> Outcome<Format
     };
     require(sizes.contains(&size))?;
     let (size, normalized) = (size as usize, matches!(slot, slot::NORMAL | slot::COLOR | slot::SECONDARY));
-    Ok(Format { size, scalar, normalized, stride: if stride == 0 { size * scalar.bytes() } else { stride as usize } })
+    let stride = if stride == 0 { size * scalar.bytes() } else { stride as usize };
+    Ok(Format { size, scalar, normalized, bgra, stride })
 }
 
 /// The functions whose arguments start with size, type and stride.

@@ -19,28 +19,54 @@ pub const FUNCTIONS: &[Function] = &[
     Function::direct("glDrawRangeElements", range_elements),
     Function::direct("glDrawRangeElementsBaseVertex", range_elements),
     Function::direct("glMultiDrawArrays", |gl, a| {
-        let mut draws = a.arg(1).items().zip(counts(a, 2)?);
-        draws.try_for_each(|(first, count)| gl.draw_range(primitive(a.u32(0))?, first.u32(), count))
+        let draws = a.arg(1).items().zip(counts(a, 2)?);
+        each_draw(draws.map(|(first, count)| gl.draw_range(primitive(a.u32(0))?, first.u32(), count)))
     }),
     Function::direct("glMultiDrawElements", multiple_elements),
     Function::direct("glMultiDrawElementsBaseVertex", multiple_elements),
     Function::direct("glMultiModeDrawArraysIBM", |gl, a| {
-        let mut draws = modes(a, 4).zip(a.arg(1).items()).zip(counts(a, 2)?);
-        draws.try_for_each(|((mode, first), count)| gl.draw_range(primitive(mode)?, first.u32(), count))
+        let draws = modes(a, 4).zip(a.arg(1).items()).zip(counts(a, 2)?);
+        each_draw(draws.map(|((mode, first), count)| gl.draw_range(primitive(mode)?, first.u32(), count)))
     }),
     Function::direct("glMultiModeDrawElementsIBM", |gl, a| {
-        let mut draws = modes(a, 5).zip(a.arg(3).items()).zip(counts(a, 1)?);
-        draws.try_for_each(|((mode, indices), count)| gl.draw_elements(mode, count, a.u32(2), indices, 0))
+        let draws = modes(a, 5).zip(a.arg(3).items()).zip(counts(a, 1)?);
+        each_draw(draws.map(|((mode, indices), count)| gl.draw_elements(mode, count, a.u32(2), indices, 0)))
     }),
     Function::vertex("glArrayElement", array_element),
+    Function::direct("glLockArrays", |gl, a| {
+        let (first, count) = (a.count(0)? as usize, a.count(1)?.min(ELEMENTS.most as u32) as usize);
+        gl.cx.locked.set(Some(first..first + count));
+        Ok(())
+    }),
+    Function::direct("glUnlockArrays", |gl, _| {
+        gl.cx.locked.set(None);
+        Ok(())
+    }),
 ];
 
 const ELEMENTS: Limit = Limit { most: 1 << 24, what: "vertices or indices in a draw" };
 const DRAWS: Limit = Limit { most: 1 << 18, what: "draws in one call" };
 
+/// `count`, if it is within the limit. A draw that goes past it is skipped, and the recording goes on.
+fn within(limit: Limit, count: usize) -> Outcome<usize> {
+    limit.check(count as u64).map_err(|_| Fault::Oversized(limit))
+}
+
+/// Makes all the draws of one call, even if some fail, and gives the first failure.
+fn each_draw(outcomes: impl Iterator<Item = Outcome>) -> Outcome {
+    let mut first = Ok(());
+    for outcome in outcomes {
+        if let Err(Fault::Fatal(_)) = outcome {
+            return outcome;
+        }
+        first = first.and(outcome);
+    }
+    first
+}
+
 fn counts<'a>(a: &'a Args, index: usize) -> Outcome<impl Iterator<Item = u32> + 'a> {
     let counts = a.arg(index).items();
-    DRAWS.check(counts.clone().count() as u64)?;
+    within(DRAWS, counts.clone().count())?;
     require(counts.clone().all(|count| count.i32() >= 0)).map(|()| counts.map(Value::u32))
 }
 
@@ -58,8 +84,8 @@ fn range_elements(gl: &mut Gl, a: &Args) -> Outcome {
 
 fn multiple_elements(gl: &mut Gl, a: &Args) -> Outcome {
     let bases = a.arg(5).items().map(Value::i32).chain(std::iter::repeat(0));
-    let mut draws = counts(a, 1)?.zip(a.arg(3).items()).zip(bases);
-    draws.try_for_each(|((count, indices), base)| gl.draw_elements(a.u32(0), count, a.u32(2), indices, base))
+    let draws = counts(a, 1)?.zip(a.arg(3).items()).zip(bases);
+    each_draw(draws.map(|((count, indices), base)| gl.draw_elements(a.u32(0), count, a.u32(2), indices, base)))
 }
 
 fn array_element(gl: &mut Gl, a: &Args) -> Outcome {
@@ -70,11 +96,16 @@ fn array_element(gl: &mut Gl, a: &Args) -> Outcome {
     // The position comes last, as it makes the vertex.
     for slot in (0..slot::COUNT).rev() {
         let Some(array) = gl.cx.arrays.object.enabled(slot) else { continue };
-        if !matches!(array.source, Source::Buffer(_)) {
-            return Err(Feature::ClientArrayElement.into());
+        let element = match array.source {
+            Source::Missing | Source::Blob(_) => Err(Feature::ClientArrayElement.into()),
+            _ => array.fetch(&Selection::Range(index..index + 1), &gl.objects.buffers),
+        };
+        match element {
+            Ok(element) => gl.submit_value(slot, element.components() as u8, element.get(0).unwrap_or_default())?,
+            // Only the end of the primitive shows whether the draw reads this array.
+            Err(_) if slot != slot::POSITION && gl.cx.compiling.is_none() => gl.cx.assembler.unreadable |= 1 << slot,
+            Err(fault) => return Err(fault),
         }
-        let element = array.fetch(&Selection::Range(index..index + 1), &gl.objects.buffers)?;
-        gl.submit_value(slot, element.components() as u8, element.get(0).ok_or(Fault::MissingData)?)?;
     }
     Ok(())
 }
@@ -97,7 +128,7 @@ fn select(indices: &[u32], base: i32) -> Option<(Selection, Arc<[u32]>)> {
 
 impl Gl {
     fn draw_range(&mut self, primitive: Primitive, first: u32, count: u32) -> Outcome {
-        let (first, count) = (first as usize, ELEMENTS.check(count.into())?);
+        let (first, count) = (first as usize, within(ELEMENTS, count as usize)?);
         if count == 0 { Ok(()) } else { self.draw_arrays(primitive, &Selection::Range(first..first + count), None) }
     }
 
@@ -105,7 +136,7 @@ impl Gl {
         fn widen<const N: usize>(bytes: &[u8], count: usize, decode: impl Fn([u8; N]) -> u32) -> Outcome<Vec<u32>> {
             Ok(bytes.as_chunks().0.get(..count).ok_or(Fault::MissingData)?.iter().map(|&index| decode(index)).collect())
         }
-        let (primitive, count) = (primitive(mode)?, ELEMENTS.check(count.into())?);
+        let (primitive, count) = (primitive(mode)?, within(ELEMENTS, count as usize)?);
         one_of(scalar, &[GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_UNSIGNED_INT])?;
         if count == 0 {
             return Ok(());
@@ -122,9 +153,9 @@ impl Gl {
             self.draw_arrays(primitive, &selection, Some(indices))
         };
         let Some(restart) = restart else { return draw(&indices) };
-        let mut runs = indices.split(|&index| index == restart).filter(|run| !run.is_empty());
-        DRAWS.check(runs.clone().count() as u64)?;
-        runs.try_for_each(draw)
+        let runs = indices.split(|&index| index == restart).filter(|run| !run.is_empty());
+        within(DRAWS, runs.clone().count())?;
+        each_draw(runs.map(draw))
     }
 
     fn draw_arrays(&mut self, primitive: Primitive, selection: &Selection, indices: Option<Arc<[u32]>>) -> Outcome {
@@ -139,7 +170,8 @@ impl Gl {
         let (Context { arrays, current, .. }, buffers) = (&mut *self.cx, &self.objects.buffers);
         let fetch = |slot| arrays.object.enabled(slot).map(|array| array.fetch(selection, buffers)).transpose();
         let draw = Draw::default().with_vertices(self.inputs.vertices(current, fetch)?).with_resident(resident);
-        self.render(Command::Draw(draw.with_primitive(primitive).with_indices(indices)))
+        let locked = self.cx.locked.transform(selection, indices.as_deref(), self.sink.state());
+        self.render(Command::Draw(draw.with_primitive(primitive).with_indices(indices).with_locked_vertices(locked)))
     }
 
     /// A list keeps what the arrays hold now.
@@ -147,7 +179,7 @@ impl Gl {
         let mut geometry = Geometry { primitive, indices, attributes: Vec::new() };
         for slot in 0..slot::COUNT {
             if let Some(array) = self.cx.arrays.object.enabled(slot) {
-                geometry.attributes.push((slot, array.fetch(selection, &self.objects.buffers)?));
+                geometry.attributes.push((slot, array.fetch(selection, &self.objects.buffers).ok()));
             }
         }
         if self.compile(|| Entry::Geometry(Box::new(geometry.clone())))? {

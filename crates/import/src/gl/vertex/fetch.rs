@@ -15,6 +15,8 @@ pub struct Format {
     pub size: usize,
     pub scalar: Scalar,
     pub normalized: bool,
+    /// Blue comes first, as in EXT_vertex_array_bgra.
+    pub bgra: bool,
     /// Bytes from one element to the next; never zero once the array has been pointed somewhere.
     pub stride: usize,
 }
@@ -55,6 +57,8 @@ impl Blob {
 pub enum Source {
     #[default]
     Missing,
+    /// In a format that is not read.
+    Unsupported,
     Blob(Arc<Blob>),
     Buffer(Pointer),
 }
@@ -65,6 +69,16 @@ pub enum Selection {
     Range(Range<usize>),
     /// In ascending order.
     Scattered(Arc<[u32]>),
+}
+
+impl Selection {
+    /// From the lowest element to just past the highest.
+    pub fn span(&self) -> Option<Range<usize>> {
+        match self {
+            Self::Range(range) => Some(range.clone()),
+            Self::Scattered(elements) => Some(*elements.first()? as usize..*elements.last()? as usize + 1),
+        }
+    }
 }
 
 /// Everything that the floats of an array depend on.
@@ -94,6 +108,7 @@ impl Array {
     pub fn fetch(&mut self, selection: &Selection, buffers: &Buffers) -> Outcome<Attribute> {
         let (version, bytes) = match &self.source {
             Source::Missing => return Err(Fault::MissingData),
+            Source::Unsupported => return Err(Feature::LaterVertexFormats.into()),
             Source::Blob(blob) => (blob.version, &blob.bytes[..]),
             Source::Buffer(pointer) => buffers.at(*pointer).map(|(buffer, bytes)| (buffer.version, bytes))?,
         };
@@ -111,14 +126,11 @@ impl Array {
 impl Format {
     /// `None` if `bytes` end too soon.
     fn convert(self, bytes: &[u8], selection: &Selection) -> Option<Attribute> {
-        let last = match selection {
-            Selection::Range(range) => range.end.checked_sub(1)?,
-            Selection::Scattered(elements) => *elements.last()? as usize,
-        };
+        let last = selection.span()?.end.checked_sub(1)?;
         bytes.get(last.checked_mul(self.stride)?..)?.get(..self.size * self.scalar.bytes())?;
         let unit = |[byte]: [u8; 1]| f32::from(byte) / 255.0;
         // Games use little else than these four, and a loop that knows its type is some ten times as fast.
-        let values = match (selection, self.scalar, self.size) {
+        let mut values = match (selection, self.scalar, self.size) {
             (Selection::Range(range), Scalar::F32, 2) => self.typed::<2, 4>(bytes, range, f32::from_le_bytes),
             (Selection::Range(range), Scalar::F32, 3) => self.typed::<3, 4>(bytes, range, f32::from_le_bytes),
             (Selection::Range(range), Scalar::F32, 4) => self.typed::<4, 4>(bytes, range, f32::from_le_bytes),
@@ -126,6 +138,9 @@ impl Format {
             (Selection::Range(range), ..) => self.general(bytes, range.clone()),
             (Selection::Scattered(elements), ..) => self.general(bytes, elements.iter().map(|&index| index as usize)),
         };
+        if self.bgra {
+            Arc::make_mut(&mut values).chunks_exact_mut(4).for_each(|color| color.swap(0, 2));
+        }
         Attribute::new(self.size, values)
     }
 

@@ -23,8 +23,9 @@ pub const FUNCTIONS: &[Function] = &[
     Function::vertex("glMultiTexCoord*", |gl, a| {
         gl.submit_value(slot::TEXCOORD + coordinate_set(a.u32(0))?, a.size(), a.vector(1))
     }),
+    // SGIS_multitexture, with which Quake and Quake II draw their lightmaps.
     Function::vertex("glMTexCoord*", |gl, a| {
-        gl.submit_value(slot::TEXCOORD + nth(a.u32(0), TEXTURE0_SGIS, 2)?, a.size(), a.vector(1))
+        gl.submit_value(slot::TEXCOORD + nth(a.u32(0), GL_TEXTURE0_SGIS, 2)?, a.size(), a.vector(1))
     }),
     // Generic attribute 0 is the position. Only shaders read the others.
     Function::vertex("glVertexAttrib*", |gl, a| {
@@ -34,8 +35,6 @@ pub const FUNCTIONS: &[Function] = &[
     Function::vertex("glPrimitiveRestart", |gl, _| gl.submit(Step::Restart)),
 ];
 
-/// The first unit of SGIS_multitexture, by which Quake and Quake II draw their lightmaps.
-pub const TEXTURE0_SGIS: u32 = 0x835e;
 const VERTICES: Limit = Limit { most: 1 << 22, what: "vertices between glBegin and glEnd" };
 
 #[derive(Clone, Copy)]
@@ -56,6 +55,8 @@ pub struct Assembler {
     varying: u16,
     sizes: [u8; slot::COUNT],
     columns: [Vec<[f32; 4]>; slot::COUNT],
+    /// A mask of the slots whose arrays `glArrayElement` could not read.
+    pub(super) unreadable: u16,
     pub(super) materials: MaterialChanges,
 }
 
@@ -84,7 +85,7 @@ impl Assembler {
     pub fn set(&mut self, current: &mut Current, slot: usize, size: u8, value: [f32; 4]) -> Outcome {
         if slot == slot::POSITION {
             require(self.is_open())?;
-            VERTICES.check(self.count() as u64)?;
+            VERTICES.check(self.count() as u64 + 1)?;
             self.varying |= 1 << slot;
         } else if self.has_vertices() && self.varying & 1 << slot == 0 {
             self.start_column(slot, current.0[slot]);
@@ -116,13 +117,14 @@ impl Assembler {
     }
 
     pub fn geometry(&self) -> Outcome<Geometry> {
-        let attributes = slot::each(self.varying).filter_map(|slot| Some((slot, self.attribute(slot)?))).collect();
+        let attributes =
+            slot::each(self.varying).filter_map(|slot| Some((slot, Some(self.attribute(slot)?)))).collect();
         Ok(Geometry { primitive: self.primitive.ok_or(Fault::Rejected)?, indices: None, attributes })
     }
 
     fn clear(&mut self) {
         slot::each(self.varying).for_each(|slot| self.columns[slot].clear());
-        (self.primitive, self.varying, self.sizes) = Default::default();
+        (self.primitive, self.varying, self.sizes, self.unreadable) = Default::default();
         self.materials.clear();
     }
 }
@@ -164,7 +166,11 @@ impl Gl {
             return Ok(());
         }
         let Context { assembler, current, .. } = &*self.cx;
-        let vertices = self.inputs.vertices(current, |slot| Ok(assembler.attribute(slot)))?;
+        let column = |slot: usize| match assembler.unreadable & 1 << slot {
+            0 => Ok(assembler.attribute(slot)),
+            _ => Err(Fault::MissingData),
+        };
+        let vertices = self.inputs.vertices(current, column)?;
         let draw = Draw::default().with_primitive(primitive).with_vertices(vertices);
         if assembler.materials.matter(self.sink.state()) {
             return self.draw_lit_by_host(draw);

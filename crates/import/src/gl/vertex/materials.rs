@@ -45,7 +45,7 @@ impl Gl {
     pub(in crate::gl) fn note_material_change(&mut self) -> Outcome {
         let (count, changes) = (self.cx.assembler.count(), &self.cx.assembler.materials.0);
         if count > changes.last().map_or(0, |change| change.0) {
-            CHANGES.check(changes.len() as u64)?;
+            CHANGES.check(changes.len() as u64 + 1)?;
             let materials = self.cx.stream_materials();
             self.cx.assembler.materials.0.push((count, materials));
         }

@@ -5,12 +5,13 @@ pub mod elements;
 pub mod evaluators;
 mod fetch;
 pub mod immediate;
+pub mod locked;
 mod materials;
 
 use super::prelude::*;
 use super::texture::UNITS;
 use std::sync::Arc;
-use stream::{Attribute, Draw, Fill, FogSource, Generate, Primitive, Reflectance, State, Vertices};
+use stream::{Attribute, Draw, Fill, FogSource, Generate, Primitive, Reflectance, Stage, State, Vertices};
 
 /// The properties of a vertex, as indices into arrays and bits in masks.
 pub mod slot {
@@ -64,6 +65,9 @@ fn significant(value: [f32; 4]) -> u8 {
 fn primitive(mode: u32) -> Outcome<Primitive> {
     use Primitive::*;
     let all = [Points, Lines, LineLoop, LineStrip, Triangles, TriangleStrip, TriangleFan, Quads, QuadStrip, Polygon];
+    if (GL_LINES_ADJACENCY..=GL_PATCHES).contains(&mode) {
+        return Err(Feature::Shaders.into());
+    }
     Ok(all[nth(mode, GL_POINTS, all.len())?])
 }
 
@@ -72,13 +76,14 @@ fn primitive(mode: u32) -> Outcome<Primitive> {
 pub struct Geometry {
     primitive: Primitive,
     indices: Option<Arc<[u32]>>,
-    /// By slot. The others take the values that are current when it is drawn.
-    attributes: Vec<(usize, Attribute)>,
+    /// By slot; `None` for an array that could not be read. Other slots take the values that are current at the draw.
+    attributes: Vec<(usize, Option<Attribute>)>,
 }
 
 impl Geometry {
     pub fn bytes(&self) -> usize {
-        let vertices: usize = self.attributes.iter().map(|(_, attribute)| size_of_val(attribute.values())).sum();
+        let attributes = self.attributes.iter().filter_map(|(_, attribute)| attribute.as_ref());
+        let vertices: usize = attributes.map(|attribute| size_of_val(attribute.values())).sum();
         vertices + self.indices.as_deref().map_or(0, size_of_val)
     }
 }
@@ -88,6 +93,8 @@ impl Geometry {
 pub struct Inputs {
     /// A mask of slots.
     needed: u16,
+    /// A mask of the texture coordinates whose s and t are generated, so that a draw can do without their arrays.
+    generated: u16,
     /// The texture unit of each stage.
     pub units: Vec<usize>,
     /// What a texture in use lacks.
@@ -114,6 +121,9 @@ impl Inputs {
             (slot::WEIGHT, !state.blend_matrices.is_empty()),
         ];
         self.needed = needs.into_iter().map(|(slot, needed)| u16::from(needed) << slot).sum();
+        let generates = |stage: &Stage| stage.coordinates.generate[..2].iter().all(Option::is_some);
+        let stages = state.stages.iter().zip(&self.units);
+        self.generated = stages.map(|(stage, unit)| u16::from(generates(stage)) << (slot::TEXCOORD + unit)).sum();
     }
 
     /// Takes each needed property from `varying`, or else from the current values.
@@ -124,7 +134,11 @@ impl Inputs {
         mut varying: impl FnMut(usize) -> Outcome<Option<Attribute>>,
     ) -> Outcome<Vertices> {
         let mut take = |slot: usize| -> Outcome<Attribute> {
-            Ok(varying(slot)?.unwrap_or_else(|| {
+            let given = match varying(slot) {
+                Err(Fault::MissingData) if self.generated & 1 << slot != 0 => None,
+                given => given?,
+            };
+            Ok(given.unwrap_or_else(|| {
                 let (constant, value) = (&mut self.constants[slot], current.0[slot]);
                 if constant.get(0) != Some(value) {
                     let size = significant(value).into();
@@ -159,7 +173,10 @@ impl Gl {
         if geometry.attributes.is_empty() || !self.prepare()? {
             return Ok(());
         }
-        let kept = |slot| Ok(geometry.attributes.iter().find(|kept| kept.0 == slot).map(|kept| kept.1.clone()));
+        let kept = |slot| {
+            let stored = geometry.attributes.iter().find(|stored| stored.0 == slot);
+            stored.map(|(_, attribute)| attribute.clone().ok_or(Fault::MissingData)).transpose()
+        };
         let mut draw = Draw::default();
         (draw.primitive, draw.indices, draw.resident) = (geometry.primitive, geometry.indices.clone(), true);
         draw.vertices = self.inputs.vertices(&self.cx.current, kept)?;

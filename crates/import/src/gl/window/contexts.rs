@@ -2,6 +2,7 @@
 //!
 //! The context in use and its objects are moved into [`Gl`], so that no call has to look for them.
 
+use super::config::Visual;
 use crate::budget::Charge;
 use crate::gl::context::Objects;
 use crate::gl::prelude::*;
@@ -14,24 +15,22 @@ const IMPLICIT: u64 = 0;
 /// Covers full attribute and matrix stacks, evaluators and pixel maps.
 const CONTEXT_BYTES: u64 = 512 << 10;
 
-/// What a program asked of its frame buffer.
-#[derive(Clone, Copy, Default)]
-pub struct Visual {
-    pub single_buffered: bool,
-    pub multisampled: bool,
-}
-
 #[derive(Default)]
 pub struct Identity {
-    handle: u64,
+    pub handle: u64,
     /// Tells it from an earlier context with the same handle.
     pub serial: u64,
     /// Contexts with the same number share objects.
     group: u64,
+    /// The handle of its configuration.
+    config: u64,
+    /// The buffers of the drawable that it draws to.
     pub visual: Visual,
     /// The handles of its drawables.
     pub draws_to: u64,
     pub reads_from: u64,
+    /// The last drawable that it drew to and that is not a pbuffer.
+    last_window: Option<u64>,
     /// It has been destroyed, and goes once no thread has it.
     doomed: bool,
     _charge: Option<Charge>,
@@ -48,8 +47,6 @@ pub struct Contexts {
     parked: BTreeMap<u64, Box<Context>>,
     /// By group.
     parked_objects: FxHashMap<u64, Objects>,
-    /// By the handle, visual id or pixel format number that a request gave.
-    pub(super) visuals: FxHashMap<u64, Visual>,
 }
 
 impl Contexts {
@@ -100,11 +97,9 @@ impl Gl {
 
     fn free_context(&mut self, handle: u64) {
         let Some(context) = self.contexts.parked.remove(&handle) else { return };
-        let Identity { group, draws_to, .. } = context.identity;
+        let Identity { group, serial, .. } = context.identity;
         let others = || self.contexts.parked.values().map(|other| &other.identity);
-        if !others().any(|other| other.draws_to == draws_to) {
-            self.drawables.abandon(draws_to);
-        }
+        self.drawables.abandon_windows_of(serial, |window| others().any(|other| other.last_window == Some(window)));
         if !others().any(|other| other.group == group)
             && let Some(objects) = self.contexts.parked_objects.remove(&group)
         {
@@ -112,19 +107,27 @@ impl Gl {
         }
     }
 
-    fn add_context(&mut self, handle: u64, shares_with: u64, visual: Visual) -> Outcome {
+    fn add_context(&mut self, handle: u64, shares_with: u64, config: u64) -> Outcome {
         require(handle != IMPLICIT)?;
         self.free_context(handle);
         let (serial, _charge) = (self.serial.take(), Some(self.budget.another(CONTEXT_BYTES)?));
         let group = self.contexts.parked.get(&shares_with).map_or(serial, |other| other.identity.group);
-        let identity = Identity { handle, serial, group, visual, _charge, ..Identity::default() };
+        let identity = Identity { handle, serial, group, config, _charge, ..Identity::default() };
         self.contexts.parked.insert(handle, Box::new(Context { identity, ..Context::default() }));
         Ok(())
     }
 
-    pub(super) fn create_context(&mut self, handle: u64, shares_with: u64, visual: u64) -> Outcome {
-        let visual = self.contexts.visuals.get(&visual).copied().unwrap_or_default();
-        self.rearrange(|gl| gl.add_context(handle, shares_with, visual))
+    pub(super) fn create_context(&mut self, handle: u64, shares_with: u64, config: u64) -> Outcome {
+        self.rearrange(|gl| gl.add_context(handle, shares_with, config))
+    }
+
+    /// Copies the attribute groups in `mask` from one context to another.
+    pub(super) fn copy_context(&mut self, from: u64, to: u64, mask: u32) -> Outcome {
+        self.rearrange(|gl| {
+            let attributes = gl.contexts.parked.get_mut(&from).ok_or(Fault::Rejected)?.save_attributes(mask);
+            gl.contexts.parked.get_mut(&to).ok_or(Fault::Rejected)?.restore_attributes(attributes);
+            Ok(())
+        })
     }
 
     /// Has `joiner`, which has no objects yet, share those of `owner`.
@@ -139,19 +142,17 @@ impl Gl {
         self.rearrange(|gl| set(&mut gl.contexts.parked.get_mut(&handle).ok_or(Fault::Rejected)?.identity.doomed, true))
     }
 
-    /// The drawable that a context last drew to.
-    pub(super) fn last_drawable(&self, handle: u64) -> Option<u64> {
-        let mut all = self.contexts.parked.values().chain([&self.cx]).map(|context| &context.identity);
-        all.find(|identity| identity.handle == handle)
-            .map(|identity| identity.draws_to)
-            .filter(|&drawable| drawable != 0)
+    /// The window that a context last drew to.
+    pub(super) fn last_window(&self, handle: u64) -> Option<u64> {
+        let installed = Some(&self.cx).filter(|context| context.identity.handle == handle);
+        installed.or(self.contexts.parked.get(&handle))?.identity.last_window
     }
 
     /// A null handle leaves the thread without a context.
     pub(super) fn make_current(&mut self, handle: u64, draws_to: u64, reads_from: u64) -> Outcome {
         self.rearrange(|gl| {
             if handle != 0 && !gl.contexts.parked.contains_key(&handle) {
-                gl.add_context(handle, 0, Visual::default())?;
+                gl.add_context(handle, 0, 0)?;
             }
             gl.contexts.current.insert(gl.contexts.thread, (handle != 0).then_some(handle));
             Ok(())
@@ -159,7 +160,12 @@ impl Gl {
         if handle == 0 {
             return Ok(());
         }
-        (self.cx.identity.draws_to, self.cx.identity.reads_from) = (draws_to, reads_from);
-        if self.drawables.adopt(draws_to) { self.retarget() } else { Ok(()) }
+        let identity = &mut self.cx.identity;
+        (identity.draws_to, identity.reads_from) = (draws_to, reads_from);
+        if !self.drawables.get(draws_to).off_screen {
+            identity.last_window = Some(draws_to);
+        }
+        self.drawables.attach(reads_from, identity.serial, identity.config);
+        if self.drawables.attach(draws_to, identity.serial, identity.config) { self.retarget() } else { Ok(()) }
     }
 }

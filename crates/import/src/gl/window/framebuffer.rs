@@ -1,90 +1,71 @@
-//! The choice of colour buffers, clears and swaps.
+//! The choice of colour buffers, and clears.
 
-use super::drawables::Surfaces;
+use super::config::Assumed;
+use super::drawables::{Buffers, Surfaces};
+use super::flip;
 use crate::gl::prelude::*;
-use fillrate_stream::limits::MAX_SIDE;
-use stream::{Clear, Present, Rect, Target};
+use stream::{Clear, Target, WarningKind};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::listed("glDrawBuffer", |gl, a| gl.choose_draw_buffer(a.u32(0))),
     Function::listed("glDrawBuffers", |gl, a| gl.choose_draw_buffer(a.enum_param(1))),
     Function::listed("glReadBuffer", |gl, a| {
         require(!gl.cx.modern.reads_from_object())?;
-        set(&mut gl.cx.read_buffer, Buffers::of(a.u32(0))?)
+        set(&mut gl.cx.read_buffer, buffers(a.u32(0))?)
     }),
     Function::listed("glClear", clear),
 ];
 
-bitflags::bitflags! {
-    #[derive(Clone, Copy, PartialEq, Eq)]
-    pub struct Buffers: u8 {
-        const FRONT = 1;
-        const BACK = 2;
-    }
-}
+/// How many of a frame's clears are kept, in case the window turns out to be larger.
+const KEPT_CLEARS: usize = 8;
 
-impl Default for Buffers {
-    fn default() -> Self {
-        Self::BACK
-    }
-}
-
-impl Buffers {
-    /// There are no stereo or auxiliary buffers.
-    fn of(name: u32) -> Outcome<Self> {
-        Ok(match name {
-            GL_NONE => Self::empty(),
-            GL_FRONT | GL_FRONT_LEFT => Self::FRONT,
-            GL_BACK | GL_BACK_LEFT => Self::BACK,
-            GL_LEFT | GL_FRONT_AND_BACK => Self::all(),
-            other => return Err(Fault::Enum(other)),
-        })
-    }
-}
-
-impl Context {
-    /// Whether any of `buffers` is a front buffer with a surface of its own.
-    fn has_front(&self, buffers: Buffers) -> bool {
-        buffers.contains(Buffers::FRONT) && !self.identity.visual.single_buffered
-    }
+fn buffers(name: u32) -> Outcome<Buffers> {
+    Ok(match name {
+        GL_NONE => Buffers::empty(),
+        GL_FRONT | GL_FRONT_LEFT => Buffers::FRONT,
+        GL_BACK | GL_BACK_LEFT => Buffers::BACK,
+        GL_LEFT | GL_FRONT_AND_BACK => Buffers::all(),
+        GL_FRONT_RIGHT | GL_BACK_RIGHT | GL_RIGHT | GL_AUX0..=GL_AUX3 => return Err(Feature::FurtherBuffers.into()),
+        other => return Err(Fault::Enum(other)),
+    })
 }
 
 impl Gl {
-    pub(in crate::gl) fn window_size(&mut self) -> (u32, u32) {
-        self.drawables.get(self.cx.identity.draws_to).size()
-    }
-
-    pub(in crate::gl) fn viewport_rect(&mut self) -> Rect {
-        let (width, height) = self.window_size();
-        self.cx.viewport.rect.unwrap_or(Rect::sized(width, height))
-    }
-
-    /// A recording does not hold a window's size. The recorder's own viewport tells it; later ones hint at growth.
-    pub(in crate::gl) fn infer_window_size(&mut self, viewport: Rect, from_recorder: bool) {
-        if from_recorder && viewport.width.max(viewport.height) > MAX_SIDE {
-            Feature::LargeImages.report("", &mut self.sink);
-        }
-        let drawable = self.drawables.get(self.cx.identity.draws_to);
-        if !self.cx.modern.draws_to_object() && drawable.infer_size(viewport, from_recorder) {
-            self.dirty = Dirty::all();
-        }
-    }
-
-    fn draw_surfaces(&mut self) -> Outcome<Surfaces> {
-        self.drawables.surfaces(self.cx.identity.draws_to, self.cx.has_front(self.cx.draw_buffer), &mut self.sink)
+    /// The surfaces of a drawable. Those of drawables that are gone are freed first.
+    pub(in crate::gl) fn surfaces(&mut self, handle: u64) -> Outcome<Surfaces> {
+        self.guess_window_size();
+        self.drawables.free_abandoned([self.cx.identity.draws_to, self.cx.identity.reads_from], &mut self.sink);
+        self.drawables.surfaces(handle, &mut self.configs, &mut self.sink)
     }
 
     /// Sends the target if it is out of date, and gives its height.
     #[inline]
     pub(in crate::gl) fn update_target(&mut self) -> Outcome<u32> {
         if self.dirty.contains(Dirty::TARGET) {
-            let surfaces = self.draw_surfaces()?;
-            let only_front = self.cx.has_front(self.cx.draw_buffer) && self.cx.draw_buffer == Buffers::FRONT;
-            let color = surfaces.front.filter(|_| only_front).unwrap_or(surfaces.color);
-            self.sink.push(Command::Target(Target::default().with_color(color).with_depth(Some(surfaces.depth))));
+            let surfaces = self.surfaces(self.cx.identity.draws_to)?;
+            let target = Target::default().with_color(surfaces.color_of(self.cx.draw_buffer));
+            self.sink.push(Command::Target(target.with_depth(surfaces.depth)));
+            if std::mem::replace(&mut self.cx.identity.visual, surfaces.visual) != surfaces.visual {
+                self.dirty |= Dirty::DEPTH | Dirty::STENCIL;
+            }
             self.dirty.remove(Dirty::TARGET);
         }
         Ok(self.window_size().1)
+    }
+
+    /// Says so if the state needs a buffer that is only assumed to be absent.
+    pub(in crate::gl) fn report_assumed_buffers(&mut self) {
+        let needs = [
+            (Assumed::NO_ALPHA, self.cx.blends_with_destination_alpha(), "an alpha"),
+            (Assumed::NO_DEPTH, self.cx.enables.has::<GL_DEPTH_TEST>(), "a depth"),
+            (Assumed::NO_STENCIL, self.cx.enables.has::<GL_STENCIL_TEST>(), "a stencil"),
+        ];
+        for (absent, is_needed, buffer) in needs {
+            if is_needed && self.cx.identity.visual.assumed.contains(absent) {
+                let message = format!("the program uses {buffer} buffer that it did not ask for; assuming it had none");
+                self.sink.notice(WarningKind::Assumed, message);
+            }
+        }
     }
 
     /// Sends the target at once, so that a picture taken after this call shows the right buffer.
@@ -95,27 +76,28 @@ impl Gl {
 
     fn choose_draw_buffer(&mut self, name: u32) -> Outcome {
         require(!self.cx.modern.draws_to_object())?;
-        self.cx.draw_buffer = Buffers::of(name)?;
+        self.cx.draw_buffer = buffers(name)?;
         self.retarget()
     }
 
     /// The surfaces that are read from, with the read buffer as their colour.
-    ///
-    /// Unless its `contents` matter, the back buffer stands in for a front buffer that has no surface yet.
-    pub(in crate::gl) fn read_source(&mut self, contents: bool) -> Outcome<Surfaces> {
+    pub(in crate::gl) fn read_source(&mut self) -> Outcome<Surfaces> {
         if self.cx.modern.reads_from_object() {
             return Err(Feature::Framebuffers.into());
         }
         self.update_target()?;
-        let front = self.cx.has_front(self.cx.read_buffer);
-        let surfaces = self.drawables.surfaces(self.cx.identity.reads_from, front && contents, &mut self.sink)?;
-        Ok(Surfaces { color: surfaces.front.filter(|_| front).unwrap_or(surfaces.color), ..surfaces })
+        let mut surfaces = self.surfaces(self.cx.identity.reads_from)?;
+        surfaces.color = surfaces.color_of(self.cx.read_buffer & Buffers::FRONT);
+        Ok(surfaces)
     }
 
     /// Sends a command that draws, once for each of the draw buffers.
     #[inline]
     pub(in crate::gl) fn render(&mut self, command: Command) -> Outcome {
-        if self.cx.draw_buffer.is_all() && self.cx.has_front(self.cx.draw_buffer) {
+        let frame = &mut self.drawables.get(self.cx.identity.draws_to).frame;
+        *frame.painted.get_or_insert(Buffers::empty()) |= self.cx.draw_buffer;
+        frame.has_draws |= !matches!(command, Command::Clear(_));
+        if self.cx.draw_buffer.is_all() {
             self.render_to_front(&command)?;
         }
         self.sink.push(command);
@@ -125,9 +107,10 @@ impl Gl {
     /// Draws to the front buffer without changing depth or stencil, so that the back buffer meets the same tests.
     #[cold]
     fn render_to_front(&mut self, command: &Command) -> Outcome {
-        let (front, for_back) = (self.draw_surfaces()?.front, self.sink.state().clone());
+        let Some(front) = self.surfaces(self.cx.identity.draws_to)?.front else { return Ok(()) };
+        let for_back = self.sink.state().clone();
         let mut state = for_back.clone();
-        state.target.color = front.unwrap_or(state.target.color);
+        state.target.color = front;
         state.depth = state.depth.map(|depth| depth.with_write(false));
         if let Some(stencil) = &mut state.stencil {
             stencil.back.iter_mut().chain([&mut stencil.front]).for_each(|face| face.write_mask = 0);
@@ -140,17 +123,6 @@ impl Gl {
         self.sink.set_state(&for_back);
         Ok(())
     }
-
-    /// Ends a frame. A handle that no context has drawn to stands for the current drawable, as a second DC does.
-    pub(super) fn swap(&mut self, handle: u64) -> Outcome {
-        let handle = if self.drawables.knows(handle) { handle } else { self.cx.identity.draws_to };
-        let surfaces = self.drawables.surfaces(handle, false, &mut self.sink)?;
-        self.drawables.get(handle).swapped = true;
-        surfaces.show(&mut self.sink);
-        let shown = Some(surfaces.color).filter(|&color| color != self.sink.state().target.color);
-        self.sink.push(Command::Present(Present::default().with_surface(shown)));
-        Ok(())
-    }
 }
 
 fn clear(gl: &mut Gl, a: &Args) -> Outcome {
@@ -158,16 +130,24 @@ fn clear(gl: &mut Gl, a: &Args) -> Outcome {
     require(!asked(!(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT | GL_ACCUM_BUFFER_BIT)))?;
     require(gl.cx.modern.draws_to_window()?)?;
     let (height, cx) = (gl.update_target()?, &gl.cx);
-    let mut clear = Clear::default().with_rect(cx.stream_scissor(height));
+    let mut clear = Clear::default().with_rect(cx.scissor_box());
     if asked(GL_COLOR_BUFFER_BIT) && !cx.stream_output().mask.is_empty() {
         (clear.color, clear.color_mask) = (Some(cx.color.clear), cx.stream_output().mask);
     }
-    if asked(GL_DEPTH_BUFFER_BIT) && cx.depth.test.write {
+    if asked(GL_DEPTH_BUFFER_BIT) && cx.depth.test.write && cx.identity.visual.depth_bits > 0 {
         clear.depth = Some(cx.depth.clear);
     }
-    if asked(GL_STENCIL_BUFFER_BIT) && cx.stencil.faces[0].write_mask != 0 {
+    if asked(GL_STENCIL_BUFFER_BIT) && cx.stencil.faces[0].write_mask != 0 && cx.identity.visual.has_stencil {
         (clear.stencil, clear.stencil_mask) = (Some(cx.stencil.clear), cx.stencil.faces[0].write_mask);
     }
     require(clear.color.is_some() || clear.depth.is_some() || clear.stencil.is_some())?;
+    let frame = &mut gl.drawables.get(cx.identity.draws_to).frame;
+    // A program that clears the front buffer starts a picture there, whatever it left in the back.
+    if cx.draw_buffer == Buffers::FRONT {
+        frame.painted = Some(Buffers::FRONT);
+    }
+    frame.clears.drain(..frame.clears.len().saturating_sub(KEPT_CLEARS - 1));
+    frame.clears.push((cx.draw_buffer, clear.clone()));
+    clear.rect = clear.rect.map(|rect| flip(rect, height));
     gl.render(Command::Clear(clear))
 }

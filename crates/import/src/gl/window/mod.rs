@@ -1,12 +1,16 @@
 //! What the window system provides: contexts, and the surfaces that they draw to.
 
-mod contexts;
-mod drawables;
+pub mod cgl;
+pub mod config;
+pub mod contexts;
+pub mod drawables;
+pub mod egl;
 pub mod framebuffer;
+pub mod frames;
+pub mod glx;
+pub mod size;
 pub mod system;
-
-pub use contexts::{Contexts, Identity};
-pub use drawables::Drawables;
+pub mod wgl;
 
 use fillrate_stream::Rect;
 
