@@ -23,8 +23,10 @@ macro_rules! presets {
 
 const PRESETS: &[Preset] = presets! {
     "tnt" "tnt2" "tnt2-ultra" "tnt2-m64"
-    "geforce256-sdr" "geforce256-ddr" "geforce2-mx" "geforce2-gts" "geforce2-ultra"
-    "radeon-sdr" "radeon-ddr" "radeon-ve" "radeon-7500"
+    "geforce256-sdr" "geforce256-ddr" "geforce2-mx" "geforce2-gts" "geforce2-ultra" "geforce3"
+    "rage128-pro" "radeon-sdr" "radeon-ddr-32" "radeon-ddr" "radeon-ve" "radeon-7500" "radeon-8500"
+    "voodoo2" "voodoo2-sli" "voodoo3-3000" "voodoo4-4500" "voodoo5-5500"
+    "kyro" "kyro2"
     "reference"
 };
 
