@@ -195,6 +195,23 @@ pub struct Vertices {
     pub locked: Option<u32>,
     /// Lights that shine on each.
     pub lights: u32,
+    /// Those of them that stand at a place, and not infinitely far off.
+    pub local_lights: u32,
+}
+
+/// What the driver did to get a draw to the chip.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DriverWork {
+    /// The program's calls to its API since the draw before.
+    pub calls: u32,
+    /// Pieces of state that differ from those of the draw before. A frame's first draw has one.
+    pub state_changes: u32,
+    /// Some of them are the pixel pipes', which must empty first.
+    pub changes_pixel_state: bool,
+    /// The vertices came one by one.
+    pub immediate: bool,
+    /// The draw passed through a runtime.
+    pub through_runtime: bool,
 }
 
 /// A draw, or a pixel rectangle.
@@ -204,6 +221,8 @@ pub struct Draw {
     pub access: Access,
     /// Its vertices.
     pub vertices: Vertices,
+    /// The driver's work for it.
+    pub driver: DriverWork,
     /// Triangles submitted; a line or a point counts as one.
     pub triangles: u32,
     /// The numbers of the triangles that were left after clipping and culling and may cover a pixel.

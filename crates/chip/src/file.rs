@@ -11,7 +11,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 /// The newest version of chip files.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// A file with this many keys spells a chip out whole, as `to_ron` did in version 1.
+const KEYS_OF_VERSION_1: usize = 67;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// What a chip file says.
@@ -29,10 +31,13 @@ impl ChipFile {
         // The header has a pass of its own, so that a newer file is refused for its version and not for its keys.
         let parse = || {
             let Header { extends, name } = options.from_str(&text)?;
+            let settings: Settings = options.from_str(&text)?;
+            let is_whole = settings.0.len() >= KEYS_OF_VERSION_1;
+            let implied = || is_whole.then(|| settings.nearest_preset()).flatten().unwrap_or(default);
             Ok(Self {
-                extends: extends.map_or(default, |Base(preset)| preset),
+                extends: extends.map_or_else(implied, |Base(preset)| preset),
                 name: name.unwrap_or_else(|| path.file_stem().unwrap_or_default().display().to_string()),
-                settings: options.from_str(&text)?,
+                settings,
             })
         };
         parse().map_err(|error: ron::error::SpannedError| {
@@ -115,7 +120,7 @@ impl TryFrom<u32> for Version {
     fn try_from(version: u32) -> Result<Self, String> {
         match version {
             1..=VERSION => Ok(Self),
-            _ => Err(format!("this chip file has version {version}, and this fillrate reads only version {VERSION}")),
+            _ => Err(format!("this chip file has version {version}, and this fillrate reads up to version {VERSION}")),
         }
     }
 }
@@ -133,8 +138,19 @@ impl TryFrom<String> for Base {
 }
 
 /// Some keys and their values, written as nested sections.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Settings(pub(crate) Vec<(&'static Key, Value)>);
+
+impl Settings {
+    /// The first of the presets that share the most values with them. Keys that a file is too old to know come from it.
+    fn nearest_preset(&self) -> Option<&'static Preset> {
+        let differences = |preset: &&Preset| {
+            let values: Vec<_> = preset.definition().chip.values().collect();
+            self.0.iter().filter(|&&(key, value)| values[key.index].1 != value).count()
+        };
+        Preset::all().iter().min_by_key(differences)
+    }
+}
 
 impl<'de> Deserialize<'de> for Settings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

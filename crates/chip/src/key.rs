@@ -25,7 +25,11 @@ pub enum Group {
     FastClear,
     /// Transform, lighting and setup, and the way of the vertices to them.
     Transform,
-    /// Everything else: memory size, display, host, early Z, formats and filters.
+    /// Depth tests before texturing.
+    EarlyZ,
+    /// The PC: its processor, the driver and the program.
+    Host,
+    /// Everything else: memory size, display, formats and filters.
     Other,
 }
 
@@ -40,6 +44,8 @@ impl Group {
         Self::Compression,
         Self::FastClear,
         Self::Transform,
+        Self::EarlyZ,
+        Self::Host,
         Self::Other,
     ];
 
@@ -54,6 +60,8 @@ impl Group {
             Self::Compression => "compression",
             Self::FastClear => "fast clear",
             Self::Transform => "transform",
+            Self::EarlyZ => "early Z",
+            Self::Host => "host",
             Self::Other => "other",
         }
     }

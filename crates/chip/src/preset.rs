@@ -4,6 +4,8 @@ use crate::error::nearest;
 use crate::file::Settings;
 use crate::{Definition, Error, Origin};
 use serde::Deserialize;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 /// The preset that is used when none is named.
 pub const DEFAULT_PRESET: &str = "tnt";
@@ -33,6 +35,11 @@ const PRESETS: &[Preset] = presets! {
 /// What the first card of each family starts from.
 const COMMON: &str = include_str!("../presets/common.ron");
 
+/// The constants that calibration chose, by the name of their preset's file.
+static FITTED: LazyLock<HashMap<String, Settings>> = LazyLock::new(|| {
+    ron::from_str(include_str!("../presets/fitted.ron")).expect("the fitted constants are well formed")
+});
+
 /// A preset's file. A constant can be written only under its origin and source, so none goes unmarked.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,10 +55,12 @@ impl PresetFile {
         ron::from_str(text).expect("the built-in presets are well formed")
     }
 
-    fn apply(self, mut definition: Definition) -> Definition {
+    fn apply(self, name: &str, mut definition: Definition) -> Definition {
         for (origin, source, settings) in self.constants {
             definition.apply(settings, origin, &source);
         }
+        let fitted = FITTED.get(name).cloned().unwrap_or_default();
+        definition.apply(fitted, Origin::Fitted, "published results: see accuracy.md");
         definition
     }
 }
@@ -91,9 +100,9 @@ impl Preset {
         let file = PresetFile::parse(self.text);
         let base = match &file.extends {
             Some(name) => Self::find(name).expect("a preset extends a preset").definition(),
-            None => PresetFile::parse(COMMON).apply(Definition::blank()),
+            None => PresetFile::parse(COMMON).apply("common", Definition::blank()),
         };
-        let mut definition = file.apply(base);
+        let mut definition = file.apply(self.name, base);
         definition.chip.name = self.name.into();
         definition
     }

@@ -47,7 +47,7 @@ sections! {
         /// The core clock, in MHz.
         core_mhz: f64 => Clock, Timing, Real(1.0, 100_000.0);
         /// Depth and stencil are tested before texturing, where the state allows it.
-        early_z: bool => Other, Drawing, Flag;
+        early_z: bool => EarlyZ, Drawing, Flag;
         /// Transform, lighting and setup.
         geometry: Geometry;
         /// The pixel pipes.
@@ -78,6 +78,10 @@ sections! {
         vertex_cycles: u32 => Transform, Timing, Whole(0, 10_000);
         /// Further core clocks for each light on a vertex.
         light_cycles: u32 => Transform, Timing, Whole(0, 10_000);
+        /// Yet further core clocks for each light that stands at a place, and not infinitely far off.
+        local_light_cycles: u32 => Transform, Timing, Whole(0, 10_000);
+        /// Core clocks to take a vertex to eye space for such lights. The lighting engine works beside this.
+        eye_cycles: u32 => Transform, Timing, Whole(0, 10_000);
         /// Core clocks to set up or cull a triangle.
         setup_cycles: u32 => Transform, Timing, Whole(1, 10_000);
     }
@@ -94,7 +98,13 @@ sections! {
         pair_pipes: bool => Pipes, Traffic, Flag;
         /// Core clocks that the pipes stand idle at each 8x8 block of a triangle, for latency that they cannot hide.
         block_stall: u32 => Pipes, Traffic, Whole(0, 1000);
-        /// Bytes that a clear or a copy writes in a core clock.
+        /// Core clocks that the pipes stand idle while they empty, before a draw with other textures or tests.
+        state_stall: u32 => Pipes, Traffic, Whole(0, 100_000);
+        /// Memory clocks that the pipes wait for each line that the texture cache misses.
+        miss_stall: f64 => Caches, Timing, Real(0.0, 1000.0);
+        /// A clear goes through the pipes, colour and depth together, as an untextured quad would.
+        clear_in_pipes: bool => Pipes, Traffic, Flag;
+        /// Bytes that a copy, or any other clear, writes in a core clock.
         blit_bytes: u32 => Pipes, Traffic, Whole(1, 4096);
     }
 
@@ -178,6 +188,8 @@ sections! {
     Compression {
         /// Depth blocks cross the bus at a quarter or half of their size, where they fit.
         enabled: bool => Compression, Drawing, Flag;
+        /// A block whose stencil values are all equal stores one. Otherwise all are stored, and 24-bit depth at best halves.
+        packs_stencil: bool => Compression, Drawing, Flag;
     }
 
     /// Fast clear.
@@ -221,6 +233,8 @@ sections! {
         tiled: bool => Bus, Traffic, Flag;
         /// Bursts that the controller gathers from one client before it serves them together.
         batch_bursts: u32 => Bus, Traffic, Whole(1, 1024);
+        /// Requests that it can hold for one client, however few bursts they have. A block or a texture line is one.
+        batch_requests: u32 => Bus, Traffic, Whole(1, 1024);
         /// Idle clocks when the controller turns from one client to another.
         client_switch: u32 => Bus, Traffic, Whole(0, 100);
         /// Clocks from a read command to its data.
@@ -257,17 +271,43 @@ sections! {
         mode: u32 => Transform, Timing, OneOf(&[0, 1, 2, 4, 8]);
         /// The share of that peak which is sustained.
         efficiency: f64 => Transform, Timing, Real(0.01, 1.0);
+        /// Bytes that cross it for each draw command, and for each piece of state.
+        command_bytes: u32 => Transform, Traffic, Whole(0, 65_536);
     }
 
-    /// The host's processor, which works beside the chip.
+    /// The host's processor, which works beside the chip. Its costs are in the clocks that a Pentium III would need.
     Host {
-        /// Milliseconds that the program itself needs for a frame, besides any transform by the driver.
-        frame_ms: f64 => Other, Timing, Real(0.0, 100_000.0);
+        /// Its clock, in MHz. With 0, whatever is given in clocks takes no time.
+        mhz: f64 => Host, Timing, Real(0.0, 1_000_000.0);
+        /// What it does in a clock, where a Pentium III does 1.
+        work_per_clock: f64 => Host, Timing, Real(0.01, 100.0);
+        /// Milliseconds that the program itself needs for a frame, besides the driver's time.
+        frame_ms: f64 => Host, Timing, Real(0.0, 100_000.0);
+        /// The same in clocks, so that it follows the processor. The two add up.
+        frame_clocks: f64 => Host, Timing, Real(0.0, 1e12);
         /// Microseconds that the chip stands idle at a present, while the driver flips buffers.
-        present_us: f64 => Other, Timing, Real(0.0, 1_000_000.0);
-        /// Nanoseconds to transform a vertex for a chip that cannot.
-        vertex_ns: f64 => Transform, Timing, Real(0.0, 1_000_000.0);
-        /// Further nanoseconds for each light on such a vertex.
-        light_ns: f64 => Transform, Timing, Real(0.0, 1_000_000.0);
+        present_us: f64 => Host, Timing, Real(0.0, 1_000_000.0);
+        /// Clocks for any call to the API, such as `glVertex`.
+        call_clocks: f64 => Host, Timing, Real(0.0, 1e9);
+        /// Clocks for a `glBegin` and its `glEnd`.
+        begin_clocks: f64 => Host, Timing, Real(0.0, 1e9);
+        /// Clocks for any other draw.
+        draw_clocks: f64 => Host, Timing, Real(0.0, 1e9);
+        /// Clocks for each piece of state that differs from the draw before, and for a clear or a transfer.
+        state_clocks: f64 => Host, Timing, Real(0.0, 1e9);
+        /// Further clocks in Direct3D's runtime for a batch: a draw that follows a change of state.
+        batch_clocks: f64 => Host, Timing, Real(0.0, 1e9);
+        /// Clocks to copy a byte of vertices or indices to where the card can fetch it.
+        copy_clocks: f64 => Host, Timing, Real(0.0, 1e6);
+        /// Clocks to convert and send a byte of a texture, a picture or a static buffer.
+        upload_clocks: f64 => Host, Timing, Real(0.0, 1e6);
+        /// Clocks to transform a vertex for a chip that cannot.
+        vertex_clocks: f64 => Host, Timing, Real(0.0, 1e6);
+        /// Further clocks for each light on such a vertex.
+        light_clocks: f64 => Host, Timing, Real(0.0, 1e6);
+        /// Unless 0, the nanoseconds to transform a vertex, in place of `host.vertex_clocks`.
+        vertex_ns: f64 => Host, Timing, Real(0.0, 1_000_000.0);
+        /// Unless 0, the nanoseconds for each light, in place of `host.light_clocks`.
+        light_ns: f64 => Host, Timing, Real(0.0, 1_000_000.0);
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::file::ChipFile;
 use crate::key::{is_name, split};
-use crate::{Chip, Definition, Error, Origin, Preset};
+use crate::pc::is_host;
+use crate::{Chip, Definition, Error, Origin, Pc, Preset};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -11,9 +12,10 @@ use std::path::{Path, PathBuf};
 /// A key takes its value from the last of these that gives one:
 ///
 /// 1. the preset, or the one that the chip file extends;
-/// 2. the chip file;
-/// 3. the settings that are common to all the chips of a run;
-/// 4. the chip's own overrides.
+/// 2. the PC, which `host=NAME` names among the settings or overrides;
+/// 3. the chip file;
+/// 4. the settings that are common to all the chips of a run;
+/// 5. the chip's own overrides.
 ///
 /// ```
 /// use fillrate_chip::ChipSpec;
@@ -90,15 +92,18 @@ impl ChipSpec {
             None => Preset::find(&self.base)?,
         }
         .definition();
+        let own = self.overrides.iter().map(|assignment| split(assignment)).collect::<Result<Vec<_>, _>>()?;
+        let assignments = common.iter().map(|(key, value)| (key.as_str(), value.as_str())).chain(own);
+        let (hosts, assignments): (Vec<_>, Vec<_>) = assignments.partition(|(key, _)| is_host(key));
+        if let Some((_, name)) = hosts.last() {
+            let pc = Pc::find(name)?;
+            definition.apply(pc.settings(), Origin::Set, pc.name());
+        }
         if let Some((file, path)) = file.zip(self.path()) {
             definition.apply(file.settings, Origin::Set, &path.display().to_string());
             definition.chip.name = file.name;
         }
-        for (key, value) in common {
-            definition.set(key, value)?;
-        }
-        for assignment in &self.overrides {
-            let (key, value) = split(assignment)?;
+        for (key, value) in assignments {
             definition.set(key, value)?;
         }
         Ok(definition)

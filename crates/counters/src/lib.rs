@@ -106,7 +106,7 @@ stats! {
 
     /// The unit that the others waited for. These sum to `cycles`.
     limited_by: LimitedBy {
-        /// Waiting for the host: the program, the driver's transform, or the flip at a present.
+        /// Waiting for the host: the program, the driver, or the flip at a present.
         host: "core clocks",
         /// Waiting for AGP.
         bus: "core clocks",
@@ -174,8 +174,18 @@ stats! {
         upload: "bytes",
         /// Pixels read back by the host.
         readback: "bytes",
+        /// Draw commands and state.
+        commands: "bytes",
         /// The sum of the above.
         total: "bytes",
+    }
+
+    /// Work of the driver, besides transform and copying.
+    driver: DriverWork {
+        /// Calls that the program made to its API on the way to its draws.
+        calls: "calls",
+        /// Pieces of state, such as a matrix or the textures, that differed from one draw to the next.
+        state_changes: "changes",
     }
 
     /// Work before the pixel pipes.

@@ -79,8 +79,9 @@ pub use fillrate_report::Report;
 /// A chip's keys, the presets, and where their constants came from.
 pub mod chip {
     pub use fillrate_chip::{
-        Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PRESET, Definition, Display, Error,
-        FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pixel, Preset, Raster, Texture, Value,
+        Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PC, DEFAULT_PRESET, Definition, Display,
+        Error, FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pc, Pixel, Preset, Raster,
+        Texture, Value,
     };
 }
 

@@ -6,9 +6,9 @@ use crate::fallback::has_stencil;
 use crate::job::{ClearJob, DrawJob, Job, PixelRect, Shape, SurfaceRead};
 use crate::limits::{Error, MAX_SHADED_BYTES, check_count, check_size};
 use crate::transfers::transfer;
-use fillrate_activity::Place;
+use fillrate_activity::{DriverWork, Place};
 use fillrate_stream::limits::MAX_VERTICES;
-use fillrate_stream::{Clear, Draw, PixelData, PixelKind, Pixels, Rect, SurfaceId, WarningKind};
+use fillrate_stream::{Clear, Draw, PixelData, PixelKind, Pixels, Rect, Submission, SurfaceId, WarningKind};
 use fillrate_transform::{PixelQuad, fits_when_shaded};
 use std::sync::Arc;
 
@@ -129,7 +129,9 @@ impl Frontend {
     fn submit(&mut self, shape: Shape) -> Result<(), Error> {
         let gives_q = shape.gives_q();
         self.context.take_if(|context| context.vertices_give_q != gives_q);
+        let mut driver = DriverWork::default();
         if self.context.is_none() {
+            driver = self.sent_state.send(&self.state);
             self.ready_depth(self.state.depth.is_some(), self.state.stencil.is_some())?;
             let context = |(color, depth)| {
                 Arc::new(Context::new(&self.state, (color, depth), gives_q, &self.textures, &self.chip))
@@ -148,7 +150,12 @@ impl Frontend {
         {
             return Err(Error::ShadedVertices);
         }
-        self.jobs.push(Job::Draw(DrawJob { context, shape }));
+        if let Shape::Primitives(draw) = &shape {
+            driver.calls = draw.calls;
+            driver.immediate = draw.submission == Submission::Immediate;
+            driver.through_runtime = draw.submission == Submission::Runtime;
+        }
+        self.jobs.push(Job::Draw(DrawJob { context, shape, driver }));
         Ok(())
     }
 }

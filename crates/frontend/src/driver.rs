@@ -4,6 +4,7 @@ use crate::context::Context;
 use crate::job::Job;
 use crate::limits::{Budget, Error, check_count, check_size};
 use crate::resource::{ColorBits, Overrides, SurfaceInfo};
+use crate::state_changes::SentState;
 use crate::surfaces::Surfaces;
 use crate::textures::Textures;
 use fillrate_activity::units::Bytes;
@@ -19,6 +20,7 @@ pub struct Frontend {
     pub(crate) state: State,
     /// The context of the last draw, until anything changes that it depends on.
     pub(crate) context: Option<Arc<Context>>,
+    pub(crate) sent_state: SentState,
     pub(crate) surfaces: Surfaces,
     pub(crate) textures: Textures,
     /// The depth that the run gives every texture that has colour.
@@ -42,6 +44,7 @@ impl Frontend {
             chip: chip.clone(),
             state: State::default(),
             context: None,
+            sent_state: SentState::default(),
             surfaces: Surfaces::new(chip, &Overrides { size, ..overrides }),
             textures: Textures::default(),
             // No driver widened a 16-bit texture for a 32-bit screen, so only the lesser depth carries over.
@@ -111,6 +114,7 @@ impl Frontend {
 
     /// Starts the next frame, and says whether the one that ended is unsound.
     pub fn end_frame(&mut self) -> bool {
+        (self.context, self.sent_state) = (None, SentState::default());
         self.warnings.end_frame()
     }
 

@@ -3,7 +3,7 @@
 use crate::context::Context;
 use crate::resource::{LevelInfo, SurfaceInfo};
 use fillrate_activity::units::Bytes;
-use fillrate_activity::{Vertices, Work};
+use fillrate_activity::{DriverWork, Vertices, Work};
 use fillrate_stream::{Attribute, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel};
 use fillrate_transform::{Geometry, PixelQuad};
 use std::ops::Range;
@@ -101,6 +101,8 @@ pub struct DrawJob {
     pub context: Arc<Context>,
     /// What is drawn.
     pub shape: Shape,
+    /// What it took the driver.
+    pub driver: DriverWork,
 }
 
 /// What a draw draws. It is boxed, since a job is moved several times on its way.
@@ -188,6 +190,7 @@ impl DrawJob {
             floats.filter(|attribute| attribute.len() > 1).map(|attribute| attribute.components()).sum();
         let packed = [&v.color, &v.secondary, &v.matrix_indices].iter().filter(|attribute| attribute.len() > 1).count();
         let lighting = self.context.state.lighting.as_ref().filter(|_| draw.space == Space::Object);
+        let lights = lighting.map_or(&[][..], |lighting| &lighting.lights);
         Vertices {
             count: v.position.len() as u32,
             indices: draw.indices.clone(),
@@ -196,7 +199,8 @@ impl DrawJob {
             resident: draw.resident,
             software_transform: draw.software_transform,
             locked: draw.locked_vertices,
-            lights: lighting.map_or(0, |lighting| lighting.lights.len() as u32),
+            lights: lights.len() as u32,
+            local_lights: lights.iter().filter(|light| light.position[3] != 0.0).count() as u32,
         }
     }
 

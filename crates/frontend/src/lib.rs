@@ -11,6 +11,7 @@ mod fallback;
 mod job;
 mod limits;
 mod resource;
+mod state_changes;
 mod surfaces;
 mod texture_format;
 mod textures;

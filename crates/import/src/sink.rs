@@ -10,6 +10,8 @@ pub(crate) struct Sink {
     commands: VecDeque<Command>,
     /// The call under way, until it gives a command.
     unannounced: Option<u64>,
+    /// Calls since the last draw or present.
+    calls: u32,
 }
 
 impl Sink {
@@ -17,6 +19,7 @@ impl Sink {
     #[inline]
     pub fn begin_call(&mut self, number: u64) {
         self.unannounced = Some(number);
+        self.calls = self.calls.saturating_add(1);
     }
 
     /// The state after all that was pushed.
@@ -25,7 +28,12 @@ impl Sink {
     }
 
     /// Appends a command, unless it would set state to what it already is.
-    pub fn push(&mut self, command: Command) {
+    pub fn push(&mut self, mut command: Command) {
+        match &mut command {
+            Command::Draw(draw) => draw.calls = std::mem::take(&mut self.calls),
+            Command::Present(_) => self.calls = 0,
+            _ => {}
+        }
         if !self.state.has(&command) {
             self.state.apply(&command);
             self.commands.extend(self.unannounced.take().map(Command::Call));

@@ -19,6 +19,7 @@ pub struct BlockBytes {
 struct Queue {
     accesses: Vec<Access>,
     bursts: u32,
+    requests: u32,
 }
 
 #[derive(Debug)]
@@ -27,6 +28,7 @@ pub(crate) struct Controller {
     /// By direction, then by client.
     queues: [[Queue; Client::COUNT]; 2],
     batch_bursts: u32,
+    batch_requests: u32,
     burst_shift: u32,
     page_shift: u32,
     pub(crate) stats: Stats,
@@ -43,6 +45,7 @@ impl Controller {
             dram: Dram::new(memory),
             queues: Default::default(),
             batch_bursts: memory.batch_bursts,
+            batch_requests: memory.batch_requests,
             burst_shift: memory.burst_bytes().ilog2(),
             page_shift: memory.page_bytes.ilog2(),
             stats: Stats::default(),
@@ -81,7 +84,8 @@ impl Controller {
             None => queue.accesses.push(Access { page, bursts }),
         }
         queue.bursts += bursts;
-        if queue.bursts >= self.batch_bursts {
+        queue.requests += 1;
+        if queue.bursts >= self.batch_bursts || queue.requests >= self.batch_requests {
             queue.serve(port, &mut self.dram, &mut self.stats);
         }
         transferred
@@ -127,7 +131,7 @@ impl Queue {
     fn serve(&mut self, port: Port, dram: &mut Dram, stats: &mut Stats) {
         dram.serve(port, &self.accesses, stats);
         self.accesses.clear();
-        self.bursts = 0;
+        (self.bursts, self.requests) = (0, 0);
     }
 }
 

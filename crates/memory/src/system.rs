@@ -187,6 +187,12 @@ impl Memory {
         self.controller.take_work()
     }
 
+    /// The lines that the texture cache has missed since the last call.
+    #[inline]
+    pub fn take_texture_misses(&mut self) -> u64 {
+        std::mem::take(&mut self.texture.misses)
+    }
+
     /// What has been counted since the last call.
     pub fn take_stats(&mut self) -> Stats {
         std::mem::take(&mut self.controller.stats)

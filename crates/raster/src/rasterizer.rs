@@ -57,6 +57,7 @@ impl Rasterizer {
         let work = Work::Draw(activity::Draw {
             access: key.access(),
             vertices: job.vertices(),
+            driver: job.driver,
             triangles: job.triangles(),
             textures: key.units.iter().map(|unit| activity::TextureId(unit.binding.id.0)).collect(),
             host_bytes: job.host_bytes(),

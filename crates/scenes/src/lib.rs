@@ -40,6 +40,7 @@ static SCENES: &[&Definition] = &[
     &calibration::fill::MULTI,
     &calibration::serious_sam::SCENE,
     &calibration::triangle_rate::SCENE,
+    &calibration::high_polygon::SCENE,
 ];
 
 /// The built-in scenes.

@@ -139,6 +139,19 @@ pub enum Space {
     Window,
 }
 
+/// How a program hands a draw to the driver, which decides what that costs the host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Submission {
+    /// As arrays, in one call.
+    #[default]
+    Arrays,
+    /// Vertex by vertex, as between OpenGL's `glBegin` and `glEnd`.
+    Immediate,
+    /// Through a runtime that stands between program and driver, as Direct3D's does.
+    Runtime,
+}
+
 record! {
     /// Draws primitives with the current state.
     pub struct Draw {
@@ -156,5 +169,9 @@ record! {
         software_transform: bool = false,
         /// The vertices come from locked arrays, which a host transforms only once: this many are new with this draw.
         locked_vertices: Option<u32> = None,
+        /// How it reached the driver.
+        submission: Submission = Submission::Arrays,
+        /// The calls that the program made to its API since the frame's last draw, this one's included.
+        calls: u32 = 1,
     }
 }

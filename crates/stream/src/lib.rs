@@ -34,7 +34,7 @@ pub use warning::{Warning, WarningKind, Warnings};
 pub mod commands {
     pub use crate::builder::Builder;
     pub use crate::command::{Command, Present};
-    pub use crate::draw::{Attribute, Draw, Primitive, Space, Vertices};
+    pub use crate::draw::{Attribute, Draw, Primitive, Space, Submission, Vertices};
     pub use crate::math::{BLACK, Color, Matrix, Rect, WHITE};
     pub use crate::resource::{
         Image, Surface, SurfaceFormat, SurfaceId, Texture, TextureFormat, TextureId, TextureLevel, Window,

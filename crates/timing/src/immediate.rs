@@ -215,6 +215,7 @@ impl ImmediateRenderer {
 
     fn clear(&mut self, clear: &Clear, reader: &mut BlockReader<'_>) -> DrawKind {
         let access = self.bind(clear.access, Purpose::Clear);
+        self.timelines.each(|timeline| timeline.issue(Bytes(0)));
         let [color_bytes, depth_bytes] = self.memory.pixel_bytes();
         let (mut blocks, mut time) = (0, CoreClocks(0.0));
         for block in std::iter::from_fn(|| reader.next_in(&clear.primitives)).flat_map(|next| next.blocks) {
@@ -234,7 +235,9 @@ impl ImmediateRenderer {
             if let Some(heat) = &mut self.heat {
                 heat.clear(block, access.depth.is_some());
             }
-            time += self.pipes.blit(Bytes(bytes.into()));
+            if bytes > 0 {
+                time += self.pipes.clear(block.covered.count_ones(), Bytes(bytes.into()));
+            }
             blocks += 1;
             if blocks % PACKET_SIZE == 0 {
                 self.timelines.send(Packet { pixel: std::mem::take(&mut time), ..Packet::default() }, &mut self.memory);
@@ -251,6 +254,7 @@ impl ImmediateRenderer {
             _ => DrawKind::Copy,
         };
         let bytes = self.memory.transfer(transfer);
+        self.timelines.each(|timeline| timeline.issue(if kind == DrawKind::Upload { bytes } else { Bytes(0) }));
         // A read-back waits for all drawing before it, and the host waits for the read-back.
         let waits = |timeline: &mut Timeline| {
             if kind == DrawKind::Readback {
@@ -268,6 +272,7 @@ impl ImmediateRenderer {
     }
 
     fn upload_bytes(&mut self, bytes: Bytes) -> DrawKind {
+        self.timelines.each(|timeline| timeline.issue(bytes));
         self.memory.upload_bytes(bytes);
         self.drain(CoreClocks(0.0));
         DrawKind::Upload

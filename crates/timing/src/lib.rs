@@ -7,6 +7,7 @@
 mod cost;
 mod geometry;
 mod heat;
+mod host;
 mod immediate;
 mod pass;
 mod pipes;

@@ -42,7 +42,8 @@ impl Pass {
         geometry: GeometryWork,
         primitives: u64,
     ) -> Self {
-        Self { access, hier_z, units, pipes, geometry, primitives, taken: 0, sent: 0, counts: BlockCounts::default() }
+        let counts = BlockCounts { state_changed: geometry.driver.changes_pixel_state, ..BlockCounts::default() };
+        Self { access, hier_z, units, pipes, geometry, primitives, taken: 0, sent: 0, counts }
     }
 
     pub fn is_done(&self) -> bool {

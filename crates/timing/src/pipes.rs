@@ -21,6 +21,8 @@ pub(crate) struct BlockCounts {
     pub samples: u64,
     pub hidden: u64,
     pub written: u64,
+    /// The pipes emptied for a change of state before these blocks.
+    pub state_changed: bool,
 }
 
 #[derive(Debug)]
@@ -46,6 +48,7 @@ pub(crate) struct PipeSetup {
     per_slot: f64,
     per_rejected_pixel: f64,
     block_stall: u64,
+    state_stall: u64,
 }
 
 impl Pipes {
@@ -68,10 +71,20 @@ impl Pipes {
             per_slot: 1.0 / f64::from(pipes),
             per_rejected_pixel: 1.0 / f64::from(self.reject_rate),
             block_stall: block_stall.into(),
+            state_stall: self.pixel.state_stall.into(),
         }
     }
 
-    /// The time to clear or copy so much.
+    /// The time to clear so many pixels of a block, which hold so much colour and depth.
+    pub fn clear(&self, pixels: u32, bytes: Bytes) -> CoreClocks {
+        if self.pixel.clear_in_pipes {
+            CoreClocks(f64::from(pixels) / f64::from(self.pixel.pipes))
+        } else {
+            self.blit(bytes)
+        }
+    }
+
+    /// The time to copy so much.
     pub fn blit(&self, bytes: Bytes) -> CoreClocks {
         CoreClocks(bytes.0 as f64 / f64::from(self.pixel.blit_bytes))
     }
@@ -111,7 +124,7 @@ impl PipeSetup {
         CoreClocks(
             self.slots(counts) as f64 * self.mean_loops(counts) * self.per_slot
                 + rejected as f64 * self.per_rejected_pixel
-                + (counts.shaded_blocks * self.block_stall) as f64,
+                + (counts.shaded_blocks * self.block_stall + u64::from(counts.state_changed) * self.state_stall) as f64,
         )
     }
 

@@ -1,6 +1,7 @@
 //! How long each unit of one chip takes for its work. Nothing else knows how fast a clock is.
 
 use crate::geometry::GeometryWork;
+use crate::host::HostRates;
 use crate::scanout::{Background, DisplayMode};
 use fillrate_activity::units::{Bytes, CoreClocks, MemoryClocks, Seconds};
 use fillrate_chip::{Agp, Chip};
@@ -19,6 +20,8 @@ pub fn agp_bytes_per_second(agp: &Agp) -> f64 {
 pub(crate) struct Rates {
     chip: Chip,
     pub background: Background,
+    host: HostRates,
+    per_texture_miss: CoreClocks,
     per_agp_byte: CoreClocks,
     /// For a memory clock of work, stretched by the shares of scan-out and refresh.
     per_memory_clock: CoreClocks,
@@ -30,6 +33,8 @@ impl Rates {
         Self {
             chip: chip.clone(),
             background,
+            host: HostRates::new(&chip.host),
+            per_texture_miss: CoreClocks(chip.pixel.miss_stall * chip.core_mhz / chip.memory.mhz),
             per_agp_byte: CoreClocks(chip.core_mhz * 1e6 / agp_bytes_per_second(&chip.agp)),
             per_memory_clock: CoreClocks(
                 chip.core_mhz / chip.memory.mhz / background.free_share().max(LEAST_FREE_SHARE),
@@ -43,11 +48,13 @@ impl Rates {
 
     /// What a draw's geometry takes in the host, on the bus, in transform and in setup.
     pub fn geometry(&self, work: &GeometryWork) -> [CoreClocks; 4] {
-        let Chip { core_mhz, geometry, host, .. } = &self.chip;
-        let lights = f64::from(work.lights);
-        let per_vertex = CoreClocks(f64::from(geometry.vertex_cycles) + lights * f64::from(geometry.light_cycles));
+        let geometry = &self.chip.geometry;
+        // Transform and lighting are two engines, one after the other, and the slower sets the pace.
+        let eye_space = if work.local_lights > 0 { geometry.eye_cycles } else { 0 };
+        let lighting = work.lights * geometry.light_cycles + work.local_lights * geometry.local_light_cycles;
+        let per_vertex = CoreClocks((geometry.vertex_cycles + eye_space.max(lighting)).into());
         [
-            CoreClocks(work.host_vertices as f64 * (host.vertex_ns + lights * host.light_ns) * core_mhz / 1e3),
+            self.core_clocks(self.host.draw(work)),
             self.agp(work.agp_bytes),
             per_vertex * work.chip_vertices as f64,
             CoreClocks(geometry.setup_cycles.into()) * work.triangles as f64,
@@ -64,14 +71,29 @@ impl Rates {
         self.per_memory_clock * clocks.0 as f64
     }
 
+    /// How long the pipes wait for so many lines of texture.
+    #[inline]
+    pub fn texture_misses(&self, lines: u64) -> CoreClocks {
+        self.per_texture_miss * lines as f64
+    }
+
+    /// The driver's time for a clear or a transfer, for which it sends so much.
+    pub fn command(&self, sent: Bytes) -> CoreClocks {
+        self.core_clocks(self.host.command(sent))
+    }
+
     /// How long the chip stands idle at a present.
     pub fn flip(&self) -> CoreClocks {
-        CoreClocks(self.chip.host.present_us * self.chip.core_mhz)
+        self.core_clocks(self.host.flip())
     }
 
     /// What the program itself needs for a frame.
     pub fn program(&self) -> CoreClocks {
-        CoreClocks(self.chip.host.frame_ms * 1e3 * self.chip.core_mhz)
+        self.core_clocks(self.host.program())
+    }
+
+    fn core_clocks(&self, time: Seconds) -> CoreClocks {
+        CoreClocks(time.0 * (self.chip.core_mhz * 1e6))
     }
 
     pub fn seconds(&self, time: CoreClocks) -> Seconds {

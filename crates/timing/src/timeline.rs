@@ -30,6 +30,8 @@ pub(crate) struct Packet {
     pub agp: Bytes,
     /// Time in the pixel pipes.
     pub pixel: CoreClocks,
+    /// Lines that the texture cache missed, for which the pipes wait besides.
+    pub texture_misses: u64,
     pub memory: MemoryClocks,
     /// Nothing follows until it is done.
     pub drains: bool,
@@ -74,7 +76,8 @@ struct Accrual {
 
 impl Accrual {
     fn take(&mut self) -> u64 {
-        let whole = self.total.min(MOST) as u64;
+        // Floating point may leave a whole number just short.
+        let whole = (self.total.min(MOST) + 1e-6) as u64;
         whole - replace(&mut self.counted, whole)
     }
 }
@@ -92,8 +95,8 @@ impl Timeline {
     #[inline]
     pub fn run(&mut self, packet: &Packet) {
         let [host, bus, transform, setup] = self.geometry.map(|time| time * packet.share);
-        let work =
-            [host, bus + self.rates.agp(packet.agp), transform, setup, packet.pixel, self.rates.memory(packet.memory)];
+        let pixel = packet.pixel + self.rates.texture_misses(packet.texture_misses);
+        let work = [host, bus + self.rates.agp(packet.agp), transform, setup, pixel, self.rates.memory(packet.memory)];
 
         let Progress { done, done_before, idle, limited_by, .. } = &mut self.frame;
         let last = *done;
@@ -120,6 +123,11 @@ impl Timeline {
             let now = done[MEMORY];
             done[BUS + 1..].fill(now);
         }
+    }
+
+    /// Has the driver issue a clear or a transfer, for which it sends so much.
+    pub fn issue(&mut self, sent: Bytes) {
+        self.frame.done[HOST] += self.rates.command(sent);
     }
 
     /// Makes every unit, the host too, wait until the last has finished.
@@ -185,7 +193,7 @@ mod tests {
     use crate::scanout::DisplayMode;
 
     /// Equal clocks, no refresh, and a setup of 10 clocks.
-    const CHIP: &str = "tnt,core_mhz=100,memory.mhz=100,memory.trfc=0,geometry.setup_cycles=10,host.present_us=0";
+    const CHIP: &str = "tnt,core_mhz=100,memory.mhz=100,memory.trfc=0,geometry.setup_cycles=10,host=none";
 
     /// Runs packets of one triangle each, given as clocks in the pipes and in memory.
     fn run(chip: &str, display: Option<DisplayMode>, packets: &[(u32, u32)]) -> Stats {

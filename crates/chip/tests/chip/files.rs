@@ -43,7 +43,7 @@ fn keys_and_words_take_any_letter_case() {
     for twice in ["(core_mhz: 1, Core_MHz: 2)", r#"(name: "a", NAME: "b")"#] {
         assert!(load(twice).unwrap_err().contains("given twice"), "{twice}");
     }
-    assert!(load("(VERSION: 2)").unwrap_err().contains("has version 2"));
+    assert!(load("(VERSION: 3)").unwrap_err().contains("has version 3"));
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_mistake_shows_its_line_and_its_remedy() {
         ("early_z: 1,", "`early_z` must be true or false"),
         ("core_mhz: 1, core_mhz: 2,", "given twice"),
         ("extends: \"tnt3\",", "did you mean `tnt"),
-        ("flux: 1, version: 2,", "has version 2"),
+        ("flux: 1, version: 3,", "has version 3"),
         ("core_mhz = 100,", "Expected colon"),
     ];
     for (line, expected) in cases {
@@ -104,4 +104,27 @@ fn a_damaged_file_gives_a_possible_chip_or_an_error() {
             Err(message) => assert!(message.contains("mine.ron:") || message.contains("cannot be"), "{message}"),
         }
     }
+}
+
+#[test]
+fn a_pc_yields_to_what_a_chip_file_or_an_override_spells_out() {
+    let host = |text, overrides| load_as("a.ron", text, overrides).unwrap().chip().host.clone();
+    let slow = host("()", ",host=pentium-166");
+    assert_eq!((slow.mhz, slow.work_per_clock), (166.0, 0.68));
+    let own = host("(host: (mhz: 200))", ",host.work_per_clock=2,host=Pentium-166");
+    assert_eq!((own.mhz, own.work_per_clock), (200.0, 2.0));
+    assert_eq!(host("()", &format!(",host={}", fillrate_chip::DEFAULT_PC)), Chip::default().host);
+    assert!(load_as("a.ron", "()", ",host=486").unwrap_err().contains("one of pentium-166, "));
+}
+
+#[test]
+fn a_whole_chip_of_version_1_takes_newer_keys_from_the_preset_that_it_resembles() {
+    let chip = load(include_str!("../fixtures/version-1-whole.ron")).unwrap();
+    assert_eq!((chip.core_mhz, chip.host.vertex_ns, chip.texture.bump_maps), (200.0, 80.0, true));
+}
+
+#[test]
+fn version_2_keeps_its_meaning() {
+    let expected = "geforce2-mx,name=MX,host.mhz=600,host.frame_clocks=3e6,pixel.clear_in_pipes=true";
+    assert_eq!(load(include_str!("../fixtures/version-2.ron")).unwrap(), Chip::load(expected).unwrap());
 }

@@ -1,7 +1,8 @@
 //! The flags of every command that runs a log.
 
 use anyhow::{Context, Result};
-use fillrate::chip::ChipSpec;
+use clap::builder::PossibleValuesParser;
+use fillrate::chip::{ChipSpec, Pc};
 use fillrate::{Chip, ColorBits, Options, Selection};
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -9,9 +10,8 @@ const MEBIBYTE: u64 = 1 << 20;
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "How the log is run")]
 pub struct RunFlags {
-    /// Change a key of every chip, as in memory.mhz=143; `fillrate chips tnt` lists the keys
-    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
-    pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub keys: KeyFlags,
     /// Report and rate exactly these frames, counted from 0, as in 0,5,10-20, or 3- for all from the fourth
     /// [default: report all, and rate the sound frames of steady play]
     #[arg(long, value_name = "LIST")]
@@ -27,6 +27,24 @@ pub struct RunFlags {
     pub texture_bits: Option<ColorBits>,
     #[command(flatten)]
     pub resources: ResourceFlags,
+}
+
+/// The flags that change every chip of a run.
+#[derive(clap::Args, Clone)]
+pub struct KeyFlags {
+    /// Change a key of every chip, as in memory.mhz=143; `fillrate chips tnt` lists the keys
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// The PC that the cards are in, which sets the host.* keys; none takes no time [default: pentium3-800]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(Pc::all().iter().map(Pc::name)))]
+    host: Option<String>,
+}
+
+impl KeyFlags {
+    /// The keys and values, as [`ChipSpec::load`] takes them.
+    pub fn settings(&self) -> Vec<(String, String)> {
+        self.host.iter().map(|name| ("host".to_owned(), name.clone())).chain(self.set.clone()).collect()
+    }
 }
 
 /// The threads and memory that the program may use.
@@ -60,7 +78,7 @@ impl RunFlags {
     /// Loads chips with `--set` applied, each with what reports call it.
     pub fn load_chips(&self, specs: &[ChipSpec]) -> Result<Vec<(String, Chip)>> {
         let load = |spec: &ChipSpec| {
-            let chip = spec.load(&self.set)?;
+            let chip = spec.load(&self.keys.settings())?;
             Ok((spec.label(&chip), chip))
         };
         specs.iter().map(load).collect()

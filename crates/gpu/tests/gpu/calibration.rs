@@ -26,7 +26,7 @@ fn fill_rates_are_within_a_tenth_of_3dmark2000() {
 #[test]
 fn strips_of_tiny_triangles_come_near_the_vendors_peaks() {
     for (chip, millions) in [("tnt2", 9.0), ("geforce256-ddr", 15.0), ("geforce2-ultra", 31.0), ("radeon-ddr", 30.0)] {
-        let stats = Run::scene(chip, "triangle-rate", Sixteen).last();
+        let stats = Run::scene(&format!("{chip},host=none"), "triangle-rate", Sixteen).last();
         let share = stats.triangles as f64 / stats.seconds / 1e6 / millions;
         assert!((0.93..=1.02).contains(&share), "{chip}: {share}");
     }

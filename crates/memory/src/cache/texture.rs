@@ -14,6 +14,8 @@ const WINDOW_TILES: usize = 64;
 pub(crate) struct TextureCache {
     fifo: Fifo,
     line_bytes: u32,
+    /// Lines missed since they were last asked for.
+    pub(crate) misses: u64,
     /// The lines that the current footprint missed.
     missed: [u32; WINDOW_TILES],
 }
@@ -23,6 +25,7 @@ impl TextureCache {
         Self {
             fifo: Fifo::new(cache.texture_bytes / cache.texture_line_bytes),
             line_bytes: cache.texture_line_bytes,
+            misses: 0,
             missed: [0; WINDOW_TILES],
         }
     }
@@ -54,6 +57,7 @@ impl TextureCache {
             return;
         }
 
+        self.misses += misses as u64;
         controller.stats.caches.texture_misses += misses as u64;
         let wanted = misses as u64 * u64::from(self.line_bytes);
         let Some(start) = texture.address else {

@@ -1,6 +1,7 @@
 //! Stand-ins for the benchmarks of the time, whose published results the cost model is held against.
 
 pub(crate) mod fill;
+pub(crate) mod high_polygon;
 pub(crate) mod serious_sam;
 pub(crate) mod triangle_rate;
 

@@ -37,7 +37,7 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let selection = self.run.frames.as_ref();
         ensure!(selection.is_none_or(|list| list.contains(self.frame)), "--frames leaves out --frame {}", self.frame);
-        let (log, mut chip) = (progress::open_log(&self.log)?, self.chip.load(&self.run.set)?);
+        let (log, mut chip) = (progress::open_log(&self.log)?, self.chip.load(&self.run.keys.settings())?);
         chip.name = self.chip.label(&chip);
         let mut files = Files::reading(self.chip.path()).and_log(&log)?;
         let json = files.create_if(self.json.as_deref())?;

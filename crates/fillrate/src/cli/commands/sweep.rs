@@ -55,7 +55,7 @@ impl Args {
         (sweep.options, sweep.frames) = (self.run.options(), self.run.frames.clone());
         for spec in &self.chips {
             // The sweep validates each chip once the varied keys are set.
-            let chip = spec.load_unvalidated(&self.run.set)?;
+            let chip = spec.load_unvalidated(&self.run.keys.settings())?;
             sweep.chips.push((spec.label(&chip), chip));
         }
         let runs = sweep.runs()?;

@@ -1,6 +1,6 @@
 //! `verify`: replays golden vectors, and compares or blesses what they give.
 
-use crate::flags::{ResourceFlags, assignment};
+use crate::flags::{KeyFlags, ResourceFlags};
 use crate::{BAD_INPUT, CHECK_FAILED, console, interrupt};
 use anyhow::{Result, ensure};
 use fillrate::Verify;
@@ -22,14 +22,13 @@ pub struct Args {
     #[arg(default_value = "test-vectors")]
     dir: PathBuf,
     /// Record what the cases give now as their expectations, and list what changed
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["set", "host"])]
     bless: bool,
     /// A chip to bless on, unless cases.ron chooses; it is remembered [default: as before, or tnt and radeon-ddr]
     #[arg(long = "chip", value_name = "CHIP", requires = "bless")]
     chips: Vec<String>,
-    /// Change a key of every chip, to see which cases notice
-    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment, conflicts_with = "bless")]
-    set: Vec<(String, String)>,
+    #[command(flatten)]
+    keys: KeyFlags,
     /// Take only the cases whose name contains this, as in stencil/
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -45,7 +44,8 @@ impl Args {
             !matches!(self.dir.try_exists(), Ok(false)),
             "cannot read {dir}, which does not exist: name the folder of your cases, as in `fillrate verify vectors`"
         );
-        let mut verify = Verify::new(&self.dir).with_bless(self.bless).with_chips(self.chips).with_set(self.set);
+        let mut verify =
+            Verify::new(&self.dir).with_bless(self.bless).with_chips(self.chips).with_set(self.keys.settings());
         (verify.only, verify.options) = (self.only, self.resources.options());
         verify.around_writes = |write| interrupt::deferred(write);
         let verification = verify.run()?;

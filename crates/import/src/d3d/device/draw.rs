@@ -11,7 +11,7 @@ use crate::d3d::settings::STAGES;
 use crate::d3d::vertices::{self, Streams};
 use crate::sink::Sink;
 use crate::texels::little_endian;
-use fillrate_stream::{Command, Draw, Primitive, Space, State, WarningKind};
+use fillrate_stream::{Command, Draw, Primitive, Space, State, Submission, WarningKind};
 use std::sync::Arc;
 
 /// The most vertices or indices in a draw: room for 2^20 triangles.
@@ -91,7 +91,7 @@ impl Device {
         state.target = surfaces.target;
         pipeline::translate(&self.settings, &textures, surfaces.stencil_mask, &mut draw, &mut state);
         sink.set_state(&state);
-        sink.push(Command::Draw(draw));
+        sink.push(Command::Draw(draw.with_submission(Submission::Runtime)));
         self.touch_target(resources);
     }
 

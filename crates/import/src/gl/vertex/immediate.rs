@@ -7,7 +7,7 @@ use crate::gl::lists::Entry;
 use crate::gl::prelude::*;
 use crate::gl::texture::coordinate_set;
 use std::sync::Arc;
-use stream::{Attribute, Draw, Primitive};
+use stream::{Attribute, Draw, Primitive, Submission};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::vertex("glBegin", |gl, a| gl.submit(Step::Begin(primitive(a.u32(0))?))),
@@ -171,7 +171,8 @@ impl Gl {
             _ => Err(Fault::MissingData),
         };
         let vertices = self.inputs.vertices(current, column)?;
-        let draw = Draw::default().with_primitive(primitive).with_vertices(vertices);
+        let draw =
+            Draw::default().with_primitive(primitive).with_vertices(vertices).with_submission(Submission::Immediate);
         if assembler.materials.matter(self.sink.state()) {
             return self.draw_lit_by_host(draw);
         }

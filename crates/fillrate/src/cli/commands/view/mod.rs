@@ -40,7 +40,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let mut chips = self.chips.iter().map(|chip| chip.load(&self.run.set)).collect::<Result<Vec<_>, _>>()?;
+        let mut chips =
+            self.chips.iter().map(|chip| chip.load(&self.run.keys.settings())).collect::<Result<Vec<_>, _>>()?;
         for (label, chip) in ChipSpec::labels(&self.chips, &chips).into_iter().zip(&mut chips) {
             chip.name = label;
         }

@@ -1,0 +1,1 @@
+"""Holds the presets against published measurements, and fits their open constants."""
