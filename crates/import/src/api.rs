@@ -1,6 +1,5 @@
-//! Which graphics API a recording uses, and the importer that serves it.
+//! Which graphics API a recording uses, and what an importer for one must do.
 
-use crate::Options;
 use crate::apitrace::{Call, Reader};
 use crate::error::{Problem, Result};
 use crate::sink::Sink;
@@ -29,7 +28,9 @@ pub(crate) trait Importer: Send {
     /// Where the commands wait.
     fn sink(&mut self) -> &mut Sink;
 
-    /// Carries out calls until one gives a command; false if none is left. Being here, the loop has no virtual call.
+    /// Carries out calls until one gives a command; false if none is left.
+    ///
+    /// As a provided method it is compiled for each importer, which saves a virtual call for each recorded call.
     fn advance(&mut self, reader: &mut Reader) -> Result<bool> {
         while self.sink().is_empty() {
             if !self.resume()? {
@@ -66,13 +67,6 @@ impl Api {
         match REFUSED.iter().find(|(marks, _)| marks.iter().any(|mark| function.contains(mark))) {
             Some((_, name)) => Err(Problem::Api(name).into()),
             None => Ok(None),
-        }
-    }
-
-    pub(crate) fn importer(self, options: &Options) -> Box<dyn Importer> {
-        match self {
-            Self::OpenGl => Box::new(crate::gl::Gl::new(options.memory_limit)),
-            Self::Direct3d8 => Box::new(crate::d3d8::Direct3d8::new(options.memory_limit)),
         }
     }
 }

@@ -60,6 +60,13 @@ pub fn open(path: impl AsRef<Path>, options: &Options) -> std::result::Result<Tr
     Trace::new(path, file, length, options)
 }
 
+fn importer_for(api: Api, options: &Options) -> Box<dyn Importer> {
+    match api {
+        Api::OpenGl => Box::new(crate::gl::Gl::new(options.memory_limit)),
+        Api::Direct3d8 => Box::new(crate::d3d8::Direct3d8::new(options.memory_limit)),
+    }
+}
+
 fn located(path: &Path, call: Option<u64>, problem: Box<Problem>) -> Error {
     Error { path: path.to_owned(), call, problem }
 }
@@ -76,7 +83,7 @@ impl Trace {
             let mut reader = Reader::new(file, length, options.read_ahead)?;
             while let Some(call) = reader.next_call()? {
                 if let Some(api) = Api::of(call.name)? {
-                    let mut importer = api.importer(options);
+                    let mut importer = importer_for(api, options);
                     importer.sink().begin_call(call.number);
                     importer.call(&call)?;
                     return Ok(Self {

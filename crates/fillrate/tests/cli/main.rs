@@ -6,6 +6,7 @@ mod convert;
 mod inspect;
 mod library;
 mod manual;
+mod opengl;
 #[cfg(unix)]
 mod outputs;
 mod rating;

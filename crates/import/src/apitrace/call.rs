@@ -26,7 +26,7 @@ pub(super) enum Node {
     },
 }
 
-/// What the events of one call have said.
+/// One call, parsed from its enter and leave events.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Parsed {
     pub number: u64,
@@ -225,7 +225,7 @@ impl<'a> Value<'a> {
     }
 }
 
-/// What an importer has made of each function's name, so that it looks at a name only once.
+/// An importer's handler for each function, cached so that each name is looked up only once.
 pub struct Handlers<T>(Vec<Option<T>>);
 
 impl<T> Default for Handlers<T> {

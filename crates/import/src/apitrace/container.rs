@@ -11,7 +11,7 @@ use std::{fmt, thread};
 const PIECE_BYTES: usize = 128 << 10;
 /// A decompressor drops the output of a read that meets damage, so reads are kept short.
 const READ_BYTES: usize = 4 << 10;
-/// Brotli delivers a whole window at once, and then nothing for as long again.
+/// Brotli decodes up to 16 MiB before it gives any of it, so the queue must hold that much to keep the parser busy.
 const PIECES_AHEAD: usize = 128;
 
 /// How a recording is compressed.
@@ -39,17 +39,18 @@ impl fmt::Display for Container {
     }
 }
 
-/// What has happened to the file beneath a decompressor, which reports every failure alike.
+/// The state of the file under a decompressor. Decompressors give one kind of error, and this tells whether it came
+/// from a failed read, the end of the file, or bad data.
 #[derive(Default)]
-struct Gauge {
+struct FileStatus {
     bytes: AtomicU64,
     at_end: AtomicBool,
     failed: AtomicBool,
 }
 
-struct Gauged<R>(R, Arc<Gauge>);
+struct WatchedFile<R>(R, Arc<FileStatus>);
 
-impl<R: Read> Read for Gauged<R> {
+impl<R: Read> Read for WatchedFile<R> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(into).inspect_err(|_| self.1.failed.store(true, Relaxed))?;
         self.1.bytes.fetch_add(count as u64, Relaxed);
@@ -67,7 +68,7 @@ pub struct Piece {
 
 struct Decoder {
     stream: Box<dyn Read + Send>,
-    gauge: Arc<Gauge>,
+    status: Arc<FileStatus>,
     /// An error that is held back until the bytes before it have been handed out.
     problem: Option<Box<Problem>>,
 }
@@ -84,28 +85,28 @@ impl Decoder {
             }
         }
         bytes.truncate(count);
-        let piece = Piece { bytes, file_bytes: self.gauge.bytes.load(Relaxed) };
+        let piece = Piece { bytes, file_bytes: self.status.bytes.load(Relaxed) };
         self.problem.take_if(|_| count == 0).map_or(Ok(piece), Err)
     }
 
     fn explain(&self, error: io::Error) -> Box<Problem> {
-        match &*self.gauge {
-            gauge if gauge.failed.load(Relaxed) => Problem::Io(error).into(),
-            gauge if gauge.at_end.load(Relaxed) => Problem::CutOff.into(),
+        match &*self.status {
+            status if status.failed.load(Relaxed) => Problem::Io(error).into(),
+            status if status.at_end.load(Relaxed) => Problem::CutOff.into(),
             _ => Problem::damaged(format_args!("it does not decompress: {error}")),
         }
     }
 }
 
 /// Hands out the stream in pieces, and takes back their memory.
-pub struct Pieces(Supply);
+pub struct Decompressor(Source);
 
-enum Supply {
+enum Source {
     OnDemand(Decoder),
     Ahead { ready: mpsc::Receiver<Result<Piece>>, spent: mpsc::Sender<Vec<u8>> },
 }
 
-impl Pieces {
+impl Decompressor {
     pub fn new(mut file: impl Read + Send + 'static, read_ahead: bool) -> Result<(Container, Self)> {
         let mut start = Vec::new();
         file.by_ref().take(4).read_to_end(&mut start).map_err(Problem::Io)?;
@@ -120,23 +121,23 @@ impl Pieces {
         if container == Container::Snappy {
             start.drain(..2);
         }
-        let gauge = Arc::<Gauge>::default();
-        let file = Gauged(io::Cursor::new(start).chain(file), gauge.clone());
+        let status = Arc::<FileStatus>::default();
+        let file = WatchedFile(io::Cursor::new(start).chain(file), status.clone());
         let stream: Box<dyn Read + Send> = match container {
             Container::Snappy => Box::new(snappy::Chunks::new(file)),
             Container::Gzip => Box::new(flate2::read::MultiGzDecoder::new(file)),
             Container::Zstandard => Box::new(zstd::Decoder::new(file).map_err(Problem::Io)?),
             Container::Brotli => Box::new(brotli_decompressor::Decompressor::new(file, 16 << 10)),
         };
-        let decoder = Decoder { stream, gauge, problem: None };
-        Ok((container, Self(if read_ahead { Supply::ahead(decoder)? } else { Supply::OnDemand(decoder) })))
+        let decoder = Decoder { stream, status, problem: None };
+        Ok((container, Self(if read_ahead { Source::ahead(decoder)? } else { Source::OnDemand(decoder) })))
     }
 
     /// The next piece; `used` is the memory of an earlier one. Not to be called after the end or an error.
     pub fn next(&mut self, used: Vec<u8>) -> Result<Piece> {
         match &mut self.0 {
-            Supply::OnDemand(decoder) => decoder.next(used),
-            Supply::Ahead { ready, spent } => {
+            Source::OnDemand(decoder) => decoder.next(used),
+            Source::Ahead { ready, spent } => {
                 // The thread is gone once it has sent the last piece, and then needs no memory.
                 spent.send(used).ok();
                 ready.recv().map_err(|_| Problem::damaged("decompression stopped"))?
@@ -145,7 +146,7 @@ impl Pieces {
     }
 }
 
-impl Supply {
+impl Source {
     /// Starts a thread, which ends with the stream or when its pieces are no longer wanted.
     fn ahead(mut decoder: Decoder) -> Result<Self> {
         let (deliver, ready) = mpsc::sync_channel(PIECES_AHEAD);

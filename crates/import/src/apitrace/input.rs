@@ -1,15 +1,15 @@
-//! The format's primitives, read from a window on the stream.
+//! Reads the format's bytes, numbers and strings from the decompressed stream.
 
-use super::container::Pieces;
+use super::container::Decompressor;
 use super::limits;
 use crate::error::{Limit, Problem, Result};
 use std::ops::Range;
 
-/// Keeps every byte since the last [`mark`](Self::mark) in one run, so that a call's blobs are used where they lie.
+/// Keeps the bytes since the last [`mark`](Self::mark) contiguous, so that a call's blobs need no copying.
 pub struct Input {
-    pieces: Pieces,
+    decompressor: Decompressor,
     spare: Vec<u8>,
-    window: Vec<u8>,
+    buffer: Vec<u8>,
     mark: usize,
     position: usize,
     expanded: u64,
@@ -18,9 +18,9 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn new(pieces: Pieces, file_length: u64) -> Self {
-        let (spare, window, expansion) = (Vec::new(), Vec::new(), limits::expansion(file_length));
-        Self { pieces, spare, window, mark: 0, position: 0, expanded: 0, expansion, file_bytes: 0 }
+    pub fn new(decompressor: Decompressor, file_length: u64) -> Self {
+        let (spare, buffer, expansion) = (Vec::new(), Vec::new(), limits::expansion(file_length));
+        Self { decompressor, spare, buffer, mark: 0, position: 0, expanded: 0, expansion, file_bytes: 0 }
     }
 
     /// How much of the file has been used.
@@ -28,7 +28,7 @@ impl Input {
         self.file_bytes
     }
 
-    /// Lets go of all that has been read.
+    /// Allows the bytes read so far to be discarded.
     #[inline]
     pub fn mark(&mut self) {
         self.mark = self.position;
@@ -37,26 +37,26 @@ impl Input {
     /// All that has been read since the mark.
     #[inline]
     pub fn marked(&self) -> &[u8] {
-        &self.window[self.mark..self.position]
+        &self.buffer[self.mark..self.position]
     }
 
     /// Brings in another piece; false at the end of the stream.
     #[cold]
     fn extend(&mut self) -> Result<bool> {
-        self.window.drain(..self.mark);
+        self.buffer.drain(..self.mark);
         self.position -= std::mem::take(&mut self.mark);
-        limits::CALL_BYTES.check(self.window.len() as u64)?;
-        let piece = self.pieces.next(std::mem::take(&mut self.spare))?;
+        limits::CALL_BYTES.check(self.buffer.len() as u64)?;
+        let piece = self.decompressor.next(std::mem::take(&mut self.spare))?;
         self.expanded += piece.bytes.len() as u64;
         self.expansion.check(self.expanded)?;
-        self.window.extend_from_slice(&piece.bytes);
+        self.buffer.extend_from_slice(&piece.bytes);
         (self.spare, self.file_bytes) = (piece.bytes, piece.file_bytes);
         Ok(!self.spare.is_empty())
     }
 
     #[cold]
     fn require(&mut self, count: usize) -> Result<()> {
-        while self.window.len() - self.position < count {
+        while self.buffer.len() - self.position < count {
             if !self.extend()? {
                 return Err(Problem::CutOff.into());
             }
@@ -67,16 +67,16 @@ impl Input {
     /// The next byte, which stays unread; `None` at the end of the stream.
     #[inline]
     pub fn peek(&mut self) -> Result<Option<u8>> {
-        if self.position == self.window.len() {
+        if self.position == self.buffer.len() {
             self.extend()?;
         }
-        Ok(self.window.get(self.position).copied())
+        Ok(self.buffer.get(self.position).copied())
     }
 
     #[inline(always)]
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
         loop {
-            if let Some(bytes) = self.window.get(self.position..).and_then(<[u8]>::first_chunk) {
+            if let Some(bytes) = self.buffer.get(self.position..).and_then(<[u8]>::first_chunk) {
                 self.position += N;
                 return Ok(*bytes);
             }
@@ -87,7 +87,7 @@ impl Input {
     #[inline(always)]
     pub fn byte(&mut self) -> Result<u8> {
         loop {
-            if let Some(&byte) = self.window.get(self.position) {
+            if let Some(&byte) = self.buffer.get(self.position) {
                 self.position += 1;
                 return Ok(byte);
             }
@@ -123,7 +123,7 @@ impl Input {
     /// Passes a length and that many bytes, and says where they lie in [`marked`](Self::marked).
     pub fn counted(&mut self) -> Result<Range<usize>> {
         let count = limits::CALL_BYTES.check(self.varint()?)?;
-        if self.window.len() - self.position < count {
+        if self.buffer.len() - self.position < count {
             self.require(count)?;
         }
         self.position += count;

@@ -1,7 +1,7 @@
 //! The header, and the events that make up calls.
 
 use super::call::{ARGUMENTS, Call, Node, Parsed};
-use super::container::{Container, Pieces};
+use super::container::{Container, Decompressor};
 use super::input::Input;
 use super::limits;
 use super::signatures::Signatures;
@@ -44,13 +44,13 @@ impl Header {
     }
 }
 
-/// A call that other events have interrupted, with the bytes that its blobs lie in.
-struct Parked {
+/// A call that was entered and has not yet returned, with a copy of the bytes that hold its blobs.
+struct PendingCall {
     parsed: Parsed,
     bytes: Vec<u8>,
 }
 
-impl Parked {
+impl PendingCall {
     fn size(&self) -> u64 {
         (self.bytes.len() + size_of_val(&self.parsed.nodes[..])) as u64
     }
@@ -64,24 +64,24 @@ pub struct Reader {
     signatures: Signatures,
     calls: u64,
     current: Parsed,
-    /// The bytes of the current call, if it was parked; else they are the input's.
+    /// The bytes of the current call if it was pending. Otherwise they are still in the input's buffer.
     resumed: Vec<u8>,
-    parked: Vec<Parked>,
+    pending: Vec<PendingCall>,
     cut_off: bool,
     damaged: bool,
 }
 
 impl Reader {
     pub fn new(file: impl Read + Send + 'static, file_length: u64, read_ahead: bool) -> Result<Self> {
-        let (container, pieces) = Pieces::new(file, read_ahead)?;
-        let mut input = Input::new(pieces, file_length);
+        let (container, decompressor) = Decompressor::new(file, read_ahead)?;
+        let mut input = Input::new(decompressor, file_length);
         let header = Header::read(&mut input, container).map_err(|problem| match (*problem, container) {
             (problem @ (Problem::Io(_) | Problem::Version(_)), _) => problem,
             // Brotli has no signature, so this is where a file of any other kind fails.
             (_, Container::Brotli) => Problem::NotATrace,
             (problem, _) => problem,
         })?;
-        let (signatures, current, resumed, parked) = Default::default();
+        let (signatures, current, resumed, pending) = Default::default();
         Ok(Self {
             input,
             file_length,
@@ -90,7 +90,7 @@ impl Reader {
             calls: 0,
             current,
             resumed,
-            parked,
+            pending,
             cut_off: false,
             damaged: false,
         })
@@ -130,7 +130,7 @@ impl Reader {
                 Ok(Some(Call { number: parsed.number, name, parsed, bytes, structures: &names.structures }))
             }
             Ok(false) => {
-                self.cut_off = !self.parked.is_empty();
+                self.cut_off = !self.pending.is_empty();
                 Ok(None)
             }
             Err(problem) if matches!(*problem, Problem::CutOff) => {
@@ -156,7 +156,7 @@ impl Reader {
                 ENTER => {
                     self.enter()?;
                     if self.input.peek()?.ok_or_else(|| Box::new(Problem::CutOff))? != LEAVE {
-                        self.park()?;
+                        self.keep_pending()?;
                         continue;
                     }
                     self.input.byte()?;
@@ -164,13 +164,13 @@ impl Reader {
                     if leaving == self.current.number {
                         return self.details().map(|()| true);
                     }
-                    self.park()?;
+                    self.keep_pending()?;
                     leaving
                 }
                 LEAVE => self.input.varint()?,
                 other => return Err(Problem::damaged(format_args!("an event is of unknown kind {other}"))),
             };
-            if self.leave_parked(leaving)? {
+            if self.leave_pending(leaving)? {
                 return Ok(true);
             }
         }
@@ -190,21 +190,21 @@ impl Reader {
     }
 
     #[cold]
-    fn park(&mut self) -> Result<()> {
-        self.parked.push(Parked { parsed: self.current.clone(), bytes: self.input.marked().to_vec() });
-        limits::OPEN_CALLS.check(self.parked.len() as u64)?;
-        limits::CALL_BYTES.check(self.parked.iter().map(Parked::size).sum()).map(drop)
+    fn keep_pending(&mut self) -> Result<()> {
+        self.pending.push(PendingCall { parsed: self.current.clone(), bytes: self.input.marked().to_vec() });
+        limits::OPEN_CALLS.check(self.pending.len() as u64)?;
+        limits::CALL_BYTES.check(self.pending.iter().map(PendingCall::size).sum()).map(drop)
     }
 
     /// Reads the rest of a leave event; false if it belongs to no call.
     #[cold]
-    fn leave_parked(&mut self, number: u64) -> Result<bool> {
+    fn leave_pending(&mut self, number: u64) -> Result<bool> {
         self.input.mark();
-        let Some(index) = self.parked.iter().position(|call| call.parsed.number == number) else {
+        let Some(index) = self.pending.iter().position(|call| call.parsed.number == number) else {
             self.current.nodes.clear();
             return self.details().map(|()| false);
         };
-        Parked { parsed: self.current, bytes: self.resumed } = self.parked.swap_remove(index);
+        PendingCall { parsed: self.current, bytes: self.resumed } = self.pending.swap_remove(index);
         self.details()?;
         self.resumed.extend_from_slice(self.input.marked());
         Ok(true)
@@ -270,7 +270,7 @@ impl Reader {
                 let count = self.signatures.names.structures[signature as usize].len() as u64;
                 return self.list(count, depth, |nodes| Node::Structure { nodes, signature });
             }
-            // A form for people, then the one for machines.
+            // A value given twice: as text to display, which is dropped, and as data.
             14 => {
                 let start = self.current.nodes.len();
                 self.value(depth + 1)?;

@@ -1,8 +1,8 @@
-//! Buffer objects, and the regions of its own memory that old recorders announce.
+//! Buffer objects. Old versions of apitrace record client memory with `malloc` and `memcpy`, which become buffers too.
 
 use super::prelude::*;
 use crate::apitrace::Value;
-use crate::budget::Charge;
+use crate::budget::Reservation;
 use crate::regions::Regions;
 use rustc_hash::FxHashMap;
 
@@ -16,11 +16,11 @@ pub const FUNCTIONS: &[Function] = &[
     Function::direct("glBufferStorage", |gl, a| define(gl, a, a.u32(3) == 0)),
     Function::direct("glBufferSubData", |gl, a| {
         let key = gl.cx.bound(a.u32(0))?;
-        gl.write_buffer(key, size(a, 1)?, a.arg(3).bytes().ok_or(Fault::Rejected)?)
+        gl.write_buffer(key, size(a, 1)?, a.arg(3).bytes().ok_or(GlError::Rejected)?)
     }),
     Function::direct("glCopyBufferSubData", |gl, a| {
         let source = gl.objects.buffers.at(Pointer { buffer: gl.cx.bound(a.u32(0))?, offset: size(a, 2)? })?.1;
-        let (bytes, key) = (source.get(..size(a, 4)?).ok_or(Fault::Rejected)?.to_vec(), gl.cx.bound(a.u32(1))?);
+        let (bytes, key) = (source.get(..size(a, 4)?).ok_or(GlError::Rejected)?.to_vec(), gl.cx.bound(a.u32(1))?);
         gl.write_buffer(key, size(a, 3)?, &bytes)
     }),
     Function::direct("glMapBuffer", |gl, a| map(gl, a, 0)),
@@ -33,7 +33,7 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     Function::system("free", |gl, a| gl.objects.buffers.remove(Key::Memory(a.arg(0).u64()))),
     Function::system("memcpy", |gl, a| {
-        let to = gl.objects.buffers.at_address(a.arg(0).u64()).ok_or(Fault::MissingData)?;
+        let to = gl.objects.buffers.at_address(a.arg(0).u64()).ok_or(GlError::MissingData)?;
         gl.write_buffer(to.buffer, to.offset, a.arg(1).bytes().unwrap_or_default())
     }),
 ];
@@ -65,7 +65,7 @@ pub struct Buffer {
     /// Changes with the contents.
     pub version: u64,
     mapped_at: Option<u64>,
-    _charge: Charge,
+    _reservation: Reservation,
 }
 
 #[derive(Default)]
@@ -75,7 +75,7 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    /// What a pointer argument that is no blob means while the buffer of this name is bound.
+    /// Reads a pointer argument as an offset into the `bound` buffer, or as an address if none is bound.
     pub fn resolve(&self, pointer: Value, bound: u32) -> Option<Pointer> {
         match bound {
             0 => self.at_address(pointer.u64()),
@@ -84,16 +84,16 @@ impl Buffers {
     }
 
     /// The buffer that a pointer leads to, and its bytes from there on.
-    pub fn at(&self, pointer: Pointer) -> Outcome<(&Buffer, &[u8])> {
-        let buffer = self.all.get(&pointer.buffer).ok_or(Fault::MissingData)?;
-        Ok((buffer, buffer.data.get(pointer.offset..).ok_or(Fault::MissingData)?))
+    pub fn at(&self, pointer: Pointer) -> GlResult<(&Buffer, &[u8])> {
+        let buffer = self.all.get(&pointer.buffer).ok_or(GlError::MissingData)?;
+        Ok((buffer, buffer.data.get(pointer.offset..).ok_or(GlError::MissingData)?))
     }
 
     /// The bytes that a pointer argument leads to, whether they are in a blob or a buffer.
-    pub fn bytes<'a>(&'a self, pointer: Value<'a>, bound: u32) -> Outcome<&'a [u8]> {
+    pub fn bytes<'a>(&'a self, pointer: Value<'a>, bound: u32) -> GlResult<&'a [u8]> {
         match pointer.bytes() {
             Some(blob) => Ok(blob),
-            None => Ok(self.at(self.resolve(pointer, bound).ok_or(Fault::MissingData)?)?.1),
+            None => Ok(self.at(self.resolve(pointer, bound).ok_or(GlError::MissingData)?)?.1),
         }
     }
 
@@ -101,9 +101,9 @@ impl Buffers {
         self.mapped.find(address).map(|(start, offset)| start.plus(offset as usize))
     }
 
-    fn map(&mut self, start: Pointer, address: u64) -> Outcome {
+    fn map(&mut self, start: Pointer, address: u64) -> GlResult {
         self.unmap(start.buffer);
-        let buffer = self.all.get_mut(&start.buffer).filter(|_| address != 0).ok_or(Fault::Rejected)?;
+        let buffer = self.all.get_mut(&start.buffer).filter(|_| address != 0).ok_or(GlError::Rejected)?;
         self.mapped.map(address, buffer.data.len().saturating_sub(start.offset) as u64, start);
         set(&mut buffer.mapped_at, Some(address))
     }
@@ -114,13 +114,13 @@ impl Buffers {
         }
     }
 
-    fn remove(&mut self, key: Key) -> Outcome {
+    fn remove(&mut self, key: Key) -> GlResult {
         self.unmap(key);
-        self.all.remove(&key).map(drop).ok_or(Fault::Rejected)
+        self.all.remove(&key).map(drop).ok_or(GlError::Rejected)
     }
 }
 
-/// The bindings that no other state holds.
+/// The buffer bindings, except those that belong to a vertex array object or to the pixel storage modes.
 #[derive(Default)]
 pub struct Bindings {
     pub array: u32,
@@ -130,7 +130,7 @@ pub struct Bindings {
 }
 
 impl Context {
-    fn binding(&mut self, target: u32) -> Outcome<&mut u32> {
+    fn binding(&mut self, target: u32) -> GlResult<&mut u32> {
         Ok(match target {
             GL_ARRAY_BUFFER => &mut self.buffer_bindings.array,
             GL_ELEMENT_ARRAY_BUFFER => &mut self.arrays.object.element_buffer,
@@ -138,31 +138,32 @@ impl Context {
             GL_PIXEL_PACK_BUFFER => &mut self.buffer_bindings.pack,
             GL_COPY_READ_BUFFER => &mut self.buffer_bindings.copy_read,
             GL_COPY_WRITE_BUFFER => &mut self.buffer_bindings.copy_write,
-            other => return Err(Fault::Enum(other)),
+            other => return Err(GlError::Enum(other)),
         })
     }
 
-    fn bound(&mut self, target: u32) -> Outcome<Key> {
+    fn bound(&mut self, target: u32) -> GlResult<Key> {
         let name = *self.binding(target)?;
         require(name != 0).map(|()| Key::Named(name))
     }
 }
 
 impl Gl {
-    fn create_buffer(&mut self, key: Key, size: usize, is_static: bool) -> Outcome {
-        // It is no error that there was none.
+    fn create_buffer(&mut self, key: Key, size: usize, is_static: bool) -> GlResult {
+        // Frees the old contents, if there are any, before the new ones are counted.
         self.objects.buffers.remove(key).ok();
-        let _charge = self.budget.another(size.saturating_add(size_of::<Buffer>()) as u64)?;
-        let buffer = Buffer { data: vec![0; size], is_static, version: self.serial.take(), mapped_at: None, _charge };
+        let _reservation = self.budget.reserve(size.saturating_add(size_of::<Buffer>()) as u64)?;
+        let buffer =
+            Buffer { data: vec![0; size], is_static, version: self.ids.next_serial(), mapped_at: None, _reservation };
         self.objects.buffers.all.insert(key, buffer);
         Ok(())
     }
 
-    fn write_buffer(&mut self, key: Key, offset: usize, bytes: &[u8]) -> Outcome {
-        let buffer = self.objects.buffers.all.get_mut(&key).ok_or(Fault::Rejected)?;
+    fn write_buffer(&mut self, key: Key, offset: usize, bytes: &[u8]) -> GlResult {
+        let buffer = self.objects.buffers.all.get_mut(&key).ok_or(GlError::Rejected)?;
         let place = buffer.data.get_mut(offset..).and_then(|rest| rest.get_mut(..bytes.len()));
-        place.ok_or(Fault::Rejected)?.copy_from_slice(bytes);
-        buffer.version = self.serial.take();
+        place.ok_or(GlError::Rejected)?.copy_from_slice(bytes);
+        buffer.version = self.ids.next_serial();
         if buffer.is_static && !bytes.is_empty() {
             self.sink.push(Command::UploadGeometry(bytes.len() as u64));
         }
@@ -170,21 +171,21 @@ impl Gl {
     }
 }
 
-fn size(a: &Args, index: usize) -> Outcome<usize> {
-    a.arg(index).i64().try_into().map_err(|_| Fault::Rejected)
+fn size(a: &Args, index: usize) -> GlResult<usize> {
+    a.arg(index).i64().try_into().map_err(|_| GlError::Rejected)
 }
 
-fn define(gl: &mut Gl, a: &Args, is_static: bool) -> Outcome {
+fn define(gl: &mut Gl, a: &Args, is_static: bool) -> GlResult {
     let (key, holds_geometry) = (gl.cx.bound(a.u32(0))?, matches!(a.u32(0), GL_ARRAY_BUFFER | GL_ELEMENT_ARRAY_BUFFER));
     gl.create_buffer(key, size(a, 1)?, is_static && holds_geometry)?;
     gl.write_buffer(key, 0, a.arg(2).bytes().unwrap_or_default())
 }
 
-fn map(gl: &mut Gl, a: &Args, offset: usize) -> Outcome {
+fn map(gl: &mut Gl, a: &Args, offset: usize) -> GlResult {
     gl.objects.buffers.map(Pointer { buffer: gl.cx.bound(a.u32(0))?, offset }, a.result().u64())
 }
 
-fn delete(gl: &mut Gl, a: &Args) -> Outcome {
+fn delete(gl: &mut Gl, a: &Args) -> GlResult {
     for name in a.arg(1).items().map(Value::u32) {
         gl.objects.buffers.remove(Key::Named(name)).ok();
         let Context { buffer_bindings: Bindings { array, pack, copy_read, copy_write }, arrays, unpack, .. } =

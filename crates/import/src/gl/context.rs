@@ -1,17 +1,42 @@
 //! The state of one context, and the objects that contexts can share.
 
-use super::texture::{UNITS_AND_SPARE, objects::Textures};
-use super::{buffers, enables, fog, fragment, lighting, lists, modern, pixels, rasterization};
+use super::texture::objects::Textures;
+use super::units::UNITS_AND_SPARE;
+use super::window::config::Visual;
+use super::{buffers, enables, fog, fragment, lighting, lists, pixels, rasterization, unsupported};
 use super::{stacks, texture, transform, vertex, window};
-use fillrate_stream::{Rect, TextureId};
+use crate::budget::Reservation;
+use fillrate_stream::Rect;
 
-/// The fields are cut as the attribute stacks save them.
+/// What the window system knows of a context.
+#[derive(Default)]
+pub struct Identity {
+    pub handle: u64,
+    /// Unique, unlike the handle, which the window system may reuse.
+    pub serial: u64,
+    /// Contexts with the same number share objects.
+    pub group: u64,
+    /// The handle of its configuration.
+    pub config: u64,
+    /// The buffers of the drawable that it draws to.
+    pub visual: Visual,
+    /// The handles of its drawables.
+    pub draws_to: u64,
+    pub reads_from: u64,
+    /// The last drawable that it drew to and that is not a pbuffer.
+    pub last_window: Option<u64>,
+    /// It is freed once it is current in no thread.
+    pub destroyed: bool,
+    pub _reservation: Option<Reservation>,
+}
+
+/// Each field belongs to at most one attribute group, so that `glPushAttrib` can save whole fields.
 #[derive(Default)]
 pub struct Context {
-    pub identity: window::contexts::Identity,
+    pub identity: Identity,
     pub enables: enables::Enables,
     pub stacks: stacks::Stacks,
-    pub modern: modern::Bindings,
+    pub unsupported: unsupported::Bindings,
 
     pub compiling: Option<lists::Compiling>,
     pub list_base: u32,
@@ -55,29 +80,10 @@ pub struct Context {
     pub pixel_maps: pixels::transfer::Maps,
 }
 
+/// The objects of one share group.
 #[derive(Default)]
 pub struct Objects {
     pub textures: Textures,
     pub buffers: buffers::Buffers,
     pub lists: lists::Lists,
-}
-
-/// Hands out numbers that do not repeat.
-#[derive(Default)]
-pub struct Serial {
-    numbers: u64,
-    textures: u32,
-}
-
-impl Serial {
-    /// Never zero.
-    pub fn take(&mut self) -> u64 {
-        self.numbers += 1;
-        self.numbers
-    }
-
-    pub fn texture(&mut self) -> TextureId {
-        self.textures = self.textures.wrapping_add(1);
-        TextureId(self.textures)
-    }
 }

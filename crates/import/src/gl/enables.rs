@@ -1,7 +1,8 @@
 //! `glEnable` and `glDisable`.
 
 use super::prelude::*;
-use super::texture::{Target, UNITS_AND_SPARE};
+use super::texture::Target;
+use super::units::UNITS_AND_SPARE;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::listed("glEnable", |gl, a| gl.enable(a.u32(0), true)),
@@ -168,7 +169,7 @@ impl Enables {
 }
 
 impl Gl {
-    fn enable(&mut self, capability: u32, on: bool) -> Outcome {
+    fn enable(&mut self, capability: u32, on: bool) -> GlResult {
         let unit = &mut self.cx.enables.units[self.cx.active_unit];
         if let Ok(target) = Target::of(capability) {
             unit.targets[target as usize] = on;
@@ -178,7 +179,7 @@ impl Gl {
             self.dirty |= Dirty::STAGES;
         } else if let Some((row, bit)) = find(capability) {
             match capability {
-                GL_COLOR_MATERIAL => self.cx.settle_color_material(),
+                GL_COLOR_MATERIAL => self.cx.apply_color_material(),
                 GL_POLYGON_SMOOTH if on => self.sink.notice(
                     fillrate_stream::WarningKind::Approximate,
                     "GL_POLYGON_SMOOTH is ignored: polygons keep hard edges",
@@ -193,7 +194,7 @@ impl Gl {
             self.dirty |= row.dirty;
         } else if let Err(unknown) = self.enable_array(capability, on) {
             // EXT_vertex_array enables its arrays here. To turn off what is not known does no harm.
-            return Err(if on { unknown } else { Fault::Rejected });
+            return Err(if on { unknown } else { GlError::Rejected });
         }
         Ok(())
     }

@@ -33,7 +33,7 @@ impl Fog {
     }
 }
 
-fn fog(gl: &mut Gl, a: &Args) -> Outcome {
+fn fog(gl: &mut Gl, a: &Args) -> GlResult {
     let fog = &mut gl.cx.fog;
     match a.u32(0) {
         GL_FOG_MODE => fog.mode = one_of(a.enum_param(1), &[GL_LINEAR, GL_EXP, GL_EXP2])?,
@@ -48,7 +48,7 @@ fn fog(gl: &mut Gl, a: &Args) -> Outcome {
             let mode = one_of(a.enum_param(1), &[GL_EYE_RADIAL_NV, GL_EYE_PLANE, GL_EYE_PLANE_ABSOLUTE_NV])?;
             fog.radial = mode == GL_EYE_RADIAL_NV;
         }
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     }
     Ok(())
 }

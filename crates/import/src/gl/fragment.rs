@@ -75,7 +75,7 @@ impl StencilBuffer {
         &mut self.faces[self.active.clone()]
     }
 
-    fn named(&mut self, a: &Args) -> Outcome<&mut [StencilFace]> {
+    fn named(&mut self, a: &Args) -> GlResult<&mut [StencilFace]> {
         Ok(&mut self.faces[faces(a.u32(0))?])
     }
 }
@@ -119,13 +119,13 @@ impl Default for ColorBuffer {
     }
 }
 
-fn compare(name: u32) -> Outcome<Compare> {
+fn compare(name: u32) -> GlResult<Compare> {
     use Compare::*;
     Ok([Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always][nth(name, GL_NEVER, 8)?])
 }
 
 /// `function` and `reference` are the indices of those arguments. The mask follows the reference.
-fn stencil_func(faces: &mut [StencilFace], a: &Args, function: usize, reference: usize) -> Outcome {
+fn stencil_func(faces: &mut [StencilFace], a: &Args, function: usize, reference: usize) -> GlResult {
     for face in faces {
         face.compare = compare(a.u32(function))?;
         face.reference = a.i32(reference).clamp(0, 255) as u8;
@@ -134,7 +134,7 @@ fn stencil_func(faces: &mut [StencilFace], a: &Args, function: usize, reference:
     Ok(())
 }
 
-fn stencil_op(faces: &mut [StencilFace], a: &Args, first: usize) -> Outcome {
+fn stencil_op(faces: &mut [StencilFace], a: &Args, first: usize) -> GlResult {
     let operation = |index| match a.u32(first + index) {
         GL_KEEP => Ok(StencilOp::Keep),
         GL_ZERO => Ok(StencilOp::Zero),
@@ -144,7 +144,7 @@ fn stencil_op(faces: &mut [StencilFace], a: &Args, first: usize) -> Outcome {
         GL_INVERT => Ok(StencilOp::Invert),
         GL_INCR_WRAP => Ok(StencilOp::IncrementWrap),
         GL_DECR_WRAP => Ok(StencilOp::DecrementWrap),
-        other => Err(Fault::Enum(other)),
+        other => Err(GlError::Enum(other)),
     };
     for face in faces {
         (face.fail, face.depth_fail, face.pass) = (operation(0)?, operation(1)?, operation(2)?);
@@ -152,11 +152,11 @@ fn stencil_op(faces: &mut [StencilFace], a: &Args, first: usize) -> Outcome {
     Ok(())
 }
 
-fn stencil_mask(faces: &mut [StencilFace], a: &Args, index: usize) -> Outcome {
+fn stencil_mask(faces: &mut [StencilFace], a: &Args, index: usize) -> GlResult {
     faces.iter_mut().try_for_each(|face| set(&mut face.write_mask, a.u32(index) as u8))
 }
 
-fn factors(a: &Args, first: usize) -> Outcome<[BlendFactor; 2]> {
+fn factors(a: &Args, first: usize) -> GlResult<[BlendFactor; 2]> {
     let factor = |name| match name {
         GL_ZERO => Ok(BlendFactor::Zero),
         GL_ONE => Ok(BlendFactor::One),
@@ -173,20 +173,20 @@ fn factors(a: &Args, first: usize) -> Outcome<[BlendFactor; 2]> {
         GL_CONSTANT_ALPHA => Ok(BlendFactor::ConstantAlpha),
         GL_ONE_MINUS_CONSTANT_ALPHA => Ok(BlendFactor::InverseConstantAlpha),
         GL_SRC_ALPHA_SATURATE => Ok(BlendFactor::SourceAlphaSaturate),
-        other => Err(Fault::Enum(other)),
+        other => Err(GlError::Enum(other)),
     };
     require(a.u32(first + 1) != GL_SRC_ALPHA_SATURATE)?;
     Ok([factor(a.u32(first))?, factor(a.u32(first + 1))?])
 }
 
-fn equation(name: u32) -> Outcome<BlendOp> {
+fn equation(name: u32) -> GlResult<BlendOp> {
     Ok(match name {
         GL_FUNC_ADD => BlendOp::Add,
         GL_FUNC_SUBTRACT => BlendOp::Subtract,
         GL_FUNC_REVERSE_SUBTRACT => BlendOp::ReverseSubtract,
         GL_MIN => BlendOp::Min,
         GL_MAX => BlendOp::Max,
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     })
 }
 

@@ -12,7 +12,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::nested("glMaterial*", material),
     Function::state("glColorMaterial", Dirty::MATERIALS, |gl, a| {
         let tracked = (faces(a.u32(0))?, material_colors(a.u32(1))?);
-        gl.cx.settle_color_material();
+        gl.cx.apply_color_material();
         set(&mut gl.cx.lighting.tracked, tracked)
     }),
     Function::state("glShadeModel", Dirty::POLYGONS, |gl, a| {
@@ -29,7 +29,7 @@ const NO_CONE: f32 = 180.0;
 
 #[derive(Clone)]
 struct Light {
-    /// In eye space, and without its cone.
+    /// In eye space. The spot cone is added when the light is sent.
     base: stream::Light,
     direction: [f32; 3],
     exponent: f32,
@@ -89,11 +89,11 @@ impl Lighting {
     }
 }
 
-fn within(value: f32, range: RangeInclusive<f32>) -> Outcome<f32> {
+fn within(value: f32, range: RangeInclusive<f32>) -> GlResult<f32> {
     require(range.contains(&value)).map(|()| value)
 }
 
-fn light(gl: &mut Gl, a: &Args) -> Outcome {
+fn light(gl: &mut Gl, a: &Args) -> GlResult {
     let model_view = gl.cx.matrices.model_view();
     let light = &mut gl.cx.lighting.lights[nth(a.u32(0), GL_LIGHT0, LIGHTS)?];
     match a.u32(1) {
@@ -115,7 +115,7 @@ fn light(gl: &mut Gl, a: &Args) -> Outcome {
     Ok(())
 }
 
-fn light_model(gl: &mut Gl, a: &Args) -> Outcome {
+fn light_model(gl: &mut Gl, a: &Args) -> GlResult {
     let lighting = &mut gl.cx.lighting;
     match a.u32(0) {
         GL_LIGHT_MODEL_AMBIENT => lighting.ambient = a.color_param(1)?,
@@ -125,24 +125,24 @@ fn light_model(gl: &mut Gl, a: &Args) -> Outcome {
             let control = one_of(a.enum_param(1), &[GL_SINGLE_COLOR, GL_SEPARATE_SPECULAR_COLOR])?;
             lighting.separate_specular = control == GL_SEPARATE_SPECULAR_COLOR;
         }
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     }
     Ok(())
 }
 
 /// Indices into [`Material::colors`].
-fn material_colors(name: u32) -> Outcome<Range<usize>> {
+fn material_colors(name: u32) -> GlResult<Range<usize>> {
     Ok(match name {
         GL_EMISSION => 0..1,
         GL_AMBIENT => 1..2,
         GL_DIFFUSE => 2..3,
         GL_AMBIENT_AND_DIFFUSE => 1..3,
         GL_SPECULAR => 3..4,
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     })
 }
 
-fn material(gl: &mut Gl, a: &Args) -> Outcome {
+fn material(gl: &mut Gl, a: &Args) -> GlResult {
     gl.note_material_change()?;
     for material in &mut gl.cx.lighting.materials[faces(a.u32(0))?] {
         match a.u32(1) {
@@ -169,8 +169,9 @@ impl Light {
 }
 
 impl Context {
-    /// Stores the current colour in the materials that follow it. Needed only before they may cease to.
-    pub fn settle_color_material(&mut self) {
+    /// Copies the current colour into the materials that `glColorMaterial` ties to it. OpenGL does so at every `glColor`;
+    /// here it is put off until the tie is about to change.
+    pub fn apply_color_material(&mut self) {
         if self.enables.has::<GL_COLOR_MATERIAL>() {
             let (faces, colors) = self.lighting.tracked.clone();
             for material in &mut self.lighting.materials[faces] {
@@ -192,7 +193,7 @@ impl Context {
         })
     }
 
-    /// Those that lighting does not read are left at their defaults, so that changes to them send nothing.
+    /// A material that lighting does not read is left at its default, so that changing it sends no command.
     pub fn stream_materials(&self) -> stream::Materials {
         let material = |face: usize| {
             let (Material { colors, shininess }, tracked) = (self.lighting.materials[face], &self.lighting.tracked);

@@ -3,14 +3,14 @@
 //! A list keeps most calls as they were recorded, and its primitives as finished geometry that every draw shares.
 //! Lists run from a stack of their own, a step at a time, so one call can give any number of commands in little memory.
 
-use super::functions::Role;
+use super::function::Role;
 use super::pixels::unpack::Unpack;
 use super::prelude::*;
 use super::scalar::Scalar;
 use super::vertex::immediate::{Assembler, Step};
 use super::vertex::{Current, Geometry, slot};
 use crate::apitrace::{Call, SavedCall};
-use crate::budget::Charge;
+use crate::budget::Reservation;
 use crate::error::{Limit, Result};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -37,7 +37,7 @@ const GLYPHS: u32 = 1 << 16;
 const EXPANSION: Limit = Limit { most: 1 << 24, what: "display list entries run by one call" };
 const WAITING: Limit = Limit { most: 1 << 20, what: "display lists named by one call" };
 
-pub enum Entry {
+enum Entry {
     Vertex(Step),
     Geometry(Box<Geometry>),
     Call(Box<ListedCall>),
@@ -45,7 +45,7 @@ pub enum Entry {
     MissingGlyph,
 }
 
-pub struct ListedCall {
+struct ListedCall {
     function: Function,
     name: Box<str>,
     call: SavedCall,
@@ -65,16 +65,16 @@ impl Entry {
 
 struct List {
     entries: Vec<Entry>,
-    charge: Charge,
+    reservation: Reservation,
 }
 
 impl List {
-    fn new(budget: &Charge) -> Result<Self> {
-        Ok(Self { entries: Vec::new(), charge: budget.another(size_of::<Self>() as u64)? })
+    fn new(budget: &Reservation) -> Result<Self> {
+        Ok(Self { entries: Vec::new(), reservation: budget.reserve(size_of::<Self>() as u64)? })
     }
 
     fn push(&mut self, entry: Entry) -> Result<()> {
-        self.charge.add(entry.bytes() as u64).map(|()| self.entries.push(entry))
+        self.reservation.grow(entry.bytes() as u64).map(|()| self.entries.push(entry))
     }
 }
 
@@ -94,14 +94,14 @@ struct Frame {
     depth: u32,
 }
 
-/// The lists that have been called and have not finished, the one under way last.
+/// The lists that have been called and have not finished. The last is the one that is running.
 #[derive(Default)]
-pub struct Running {
+pub struct CallStack {
     frames: Vec<Frame>,
     steps: u64,
 }
 
-impl Running {
+impl CallStack {
     #[inline]
     pub fn is_idle(&self) -> bool {
         self.frames.is_empty()
@@ -111,25 +111,34 @@ impl Running {
 impl Gl {
     /// Adds an entry to the list that is being made, if there is one, and says whether to carry it out now.
     #[inline]
-    pub(super) fn compile(&mut self, entry: impl FnOnce() -> Entry) -> Outcome<bool> {
+    fn compile(&mut self, entry: impl FnOnce() -> Entry) -> GlResult<bool> {
         let Some(compiling) = &mut self.cx.compiling else { return Ok(true) };
         compiling.list.push(entry())?;
         Ok(compiling.also_execute)
     }
 
     #[inline]
-    pub(super) fn compile_call(&mut self, function: &Function, call: &Call) -> Outcome<bool> {
+    pub(super) fn compile_step(&mut self, step: Step) -> GlResult<bool> {
+        self.compile(|| Entry::Vertex(step))
+    }
+
+    pub(super) fn compile_geometry(&mut self, geometry: &Geometry) -> GlResult<bool> {
+        self.compile(|| Entry::Geometry(Box::new(geometry.clone())))
+    }
+
+    #[inline]
+    pub(super) fn compile_call(&mut self, function: &Function, call: &Call) -> GlResult<bool> {
         let unpack = (function.role == Role::Unpacking).then_some(self.cx.unpack);
         let listed = || ListedCall { function: *function, name: call.name.into(), call: call.save(), unpack };
         self.compile(|| Entry::Call(Box::new(listed())))
     }
 
     /// Stands in for the lists that the window system makes of a font, so that the frames that call them are unsound.
-    pub(super) fn define_missing_glyphs(&mut self, first: u32, count: u32) -> Outcome {
+    pub(super) fn define_missing_glyphs(&mut self, first: u32, count: u32) -> GlResult {
         let mut glyph = List::new(&self.budget)?;
         glyph.push(Entry::MissingGlyph)?;
         let (names, lists) = (first..first.saturating_add(count.min(GLYPHS)), &mut self.objects.lists.0);
-        glyph.charge.add((names.len() * size_of::<(u32, Arc<List>)>()) as u64)?;
+        glyph.reservation.grow((names.len() * size_of::<(u32, Arc<List>)>()) as u64)?;
         let glyph = Arc::new(glyph);
         for name in names {
             lists.entry(name).or_insert_with(|| glyph.clone());
@@ -137,8 +146,8 @@ impl Gl {
         Ok(())
     }
 
-    fn call_lists(&mut self, names: impl DoubleEndedIterator<Item = u32>) -> Outcome {
-        let Running { frames, steps } = &mut self.running;
+    fn call_lists(&mut self, names: impl DoubleEndedIterator<Item = u32>) -> GlResult {
+        let CallStack { frames, steps } = &mut self.call_stack;
         let depth = frames.last().map_or(0, |frame| frame.depth) + 1;
         if depth == 1 {
             *steps = 0;
@@ -154,58 +163,59 @@ impl Gl {
 
     /// Runs the innermost list until it gives a command, calls another, or ends.
     pub(super) fn run_lists(&mut self) -> Result<()> {
-        let Some(top) = self.running.frames.len().checked_sub(1) else { return Ok(()) };
-        let Frame { list, next, .. } = &self.running.frames[top];
+        let Some(top) = self.call_stack.frames.len().checked_sub(1) else { return Ok(()) };
+        let Frame { list, next, .. } = &self.call_stack.frames[top];
         for entry in &list.clone().entries[*next..] {
-            self.running.frames[top].next += 1;
-            self.running.steps += 1;
-            EXPANSION.check(self.running.steps)?;
-            let (outcome, name) = match entry {
+            self.call_stack.frames[top].next += 1;
+            self.call_stack.steps += 1;
+            EXPANSION.check(self.call_stack.steps)?;
+            let (result, name) = match entry {
                 Entry::Vertex(step) => (self.step(*step), "glCallList"),
                 Entry::Geometry(geometry) => (self.draw_geometry(geometry), "glCallList"),
                 Entry::Call(listed) => (self.run_listed(listed), &*listed.name),
-                Entry::MissingGlyph => (Err(Fault::MissingGlyph), "glCallList"),
+                Entry::MissingGlyph => (Err(GlError::MissingGlyph), "glCallList"),
             };
-            outcome.or_else(|fault| fault.report(name, &mut self.sink))?;
-            if !self.sink.is_empty() || self.running.frames.len() > top + 1 {
+            result.or_else(|error| error.report(name, &mut self.sink))?;
+            if !self.sink.is_empty() || self.call_stack.frames.len() > top + 1 {
                 return Ok(());
             }
         }
-        self.running.frames.pop();
+        self.call_stack.frames.pop();
         Ok(())
     }
 
-    fn run_listed(&mut self, listed: &ListedCall) -> Outcome {
+    fn run_listed(&mut self, listed: &ListedCall) -> GlResult {
         let unpack = self.cx.unpack;
         self.cx.unpack = listed.unpack.unwrap_or(unpack);
-        let outcome = self.execute(&listed.function, &listed.call.call(&listed.name));
+        let result = self.execute(&listed.function, &listed.call.call(&listed.name));
         self.cx.unpack = unpack;
-        outcome
+        result
     }
 }
 
-fn begin(gl: &mut Gl, a: &Args) -> Outcome {
+fn begin(gl: &mut Gl, a: &Args) -> GlResult {
     let also_execute = one_of(a.u32(1), &[GL_COMPILE, GL_COMPILE_AND_EXECUTE])? == GL_COMPILE_AND_EXECUTE;
     require(a.u32(0) != 0 && gl.cx.compiling.is_none())?;
     set(&mut gl.cx.compiling, Some(Compiling { name: a.u32(0), list: List::new(&gl.budget)?, also_execute }))
 }
 
-fn end(gl: &mut Gl, _: &Args) -> Outcome {
-    let Compiling { name, list: List { entries, .. }, .. } = gl.cx.compiling.take().ok_or(Fault::Rejected)?;
-    let mut assembled = Assembled::new(List::new(&gl.budget)?);
-    entries.into_iter().try_for_each(|entry| assembled.push(entry))?;
-    assembled.keep_steps()?;
+fn end(gl: &mut Gl, _: &Args) -> GlResult {
+    let Compiling { name, list: List { entries, .. }, .. } = gl.cx.compiling.take().ok_or(GlError::Rejected)?;
+    let mut optimizer = Optimizer::new(List::new(&gl.budget)?);
+    entries.into_iter().try_for_each(|entry| optimizer.push(entry))?;
+    optimizer.keep_steps()?;
 
     let uploaded = |entry: &Entry| if let Entry::Geometry(geometry) = entry { geometry.bytes() as u64 } else { 0 };
-    if let bytes @ 1.. = assembled.list.entries.iter().map(uploaded).sum() {
+    if let bytes @ 1.. = optimizer.list.entries.iter().map(uploaded).sum() {
         gl.sink.push(Command::UploadGeometry(bytes));
     }
-    gl.objects.lists.0.insert(name, Arc::new(assembled.list));
+    gl.objects.lists.0.insert(name, Arc::new(optimizer.list));
     Ok(())
 }
 
-/// Rewrites a list with geometry in place of each primitive whose vertices do not depend on the caller.
-struct Assembled {
+/// Replaces a list's `glBegin` to `glEnd` sequences with finished geometry. A sequence stays as it is if some of its
+/// vertices take a value from the list's caller and others do not.
+struct Optimizer {
     list: List,
     /// The primitive so far.
     steps: Vec<Step>,
@@ -216,12 +226,12 @@ struct Assembled {
     in_primitive: bool,
 }
 
-impl Assembled {
+impl Optimizer {
     fn new(list: List) -> Self {
         Self { list, steps: Vec::new(), values: Current::default(), known: 0, in_primitive: false }
     }
 
-    fn push(&mut self, entry: Entry) -> Outcome {
+    fn push(&mut self, entry: Entry) -> GlResult {
         let was_in_primitive = self.in_primitive;
         if let Entry::Vertex(step @ (Step::Begin(_) | Step::End)) = entry {
             self.in_primitive = matches!(step, Step::Begin(_));
@@ -244,13 +254,13 @@ impl Assembled {
         Ok(())
     }
 
-    /// Leaves the primitive so far to be assembled each time that the list runs.
-    fn keep_steps(&mut self) -> Outcome {
+    /// Leaves the primitive so far to be optimizer each time that the list runs.
+    fn keep_steps(&mut self) -> GlResult {
         self.known = 0;
         Ok(self.steps.drain(..).try_for_each(|step| self.list.push(Entry::Vertex(step)))?)
     }
 
-    fn finish_primitive(&mut self) -> Outcome {
+    fn finish_primitive(&mut self) -> GlResult {
         let (mut assembler, mut touched) = (Assembler::default(), 0u16);
         for step in &self.steps {
             match *step {
@@ -271,7 +281,8 @@ impl Assembled {
             return self.keep_steps();
         }
         self.steps.clear();
-        // The last values stay current afterwards. Those that did not vary are also the vertices'.
+        // The last values stay current after the primitive. They are set before it, since the geometry stores only the
+        // properties that vary, and takes the others from the current values.
         for slot in slot::each(touched) {
             self.list.push(Entry::Vertex(Step::Set(slot as u8, 4, self.values.0[slot])))?;
         }
@@ -279,13 +290,13 @@ impl Assembled {
     }
 }
 
-fn call_lists(gl: &mut Gl, a: &Args) -> Outcome {
+fn call_lists(gl: &mut Gl, a: &Args) -> GlResult {
     let (scalar, width) = match nth(a.u32(1), GL_2_BYTES, 3) {
         Ok(extra) => (None, 2 + extra),
         Err(_) => Scalar::of(a.u32(1)).map(|scalar| (Some(scalar), scalar.bytes()))?,
     };
     let (count, base) = (a.count(0)? as usize, gl.cx.list_base);
-    let bytes = a.arg(2).bytes().unwrap_or_default().get(..count * width).ok_or(Fault::MissingData)?;
+    let bytes = a.arg(2).bytes().unwrap_or_default().get(..count * width).ok_or(GlError::MissingData)?;
     let offset = |bytes: &[u8]| match scalar {
         Some(scalar) => scalar.read(bytes) as i64 as u32,
         None => bytes.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte)),

@@ -3,28 +3,34 @@
 //! Each module holds one part of the specification: its state, a table of the functions that set it, and the commands
 //! that it becomes. A call only changes state and marks it [`Dirty`]; `update` sends that on before the next draw.
 //!
-//! OpenGL's window has y upward, and its clip space runs from `-w` to `w` in z. State is kept that way, and turned
-//! round as it is sent. Texture images keep their order of rows.
+//! OpenGL's window has y upward, and its clip space runs from `-w` to `w` in z. State is stored that way, and converted
+//! to the stream's conventions as it is sent. Texture images keep their order of rows.
+//!
+//! To add a function, give it a row in the `FUNCTIONS` of its module, and call it in a test. `table` lists the modules.
 
 mod buffers;
 mod context;
+mod contexts;
 mod enables;
 mod enums;
-mod fault;
+mod error;
 mod fog;
 mod fragment;
-mod functions;
+mod function;
+mod ids;
 mod lighting;
 mod lists;
-mod modern;
 mod pixels;
 mod rasterization;
 mod scalar;
 mod stacks;
+mod table;
 #[cfg(test)]
 mod tests;
 mod texture;
 mod transform;
+mod units;
+mod unsupported;
 mod update;
 mod vertex;
 mod window;
@@ -34,19 +40,19 @@ mod prelude {
     pub(super) use super::Gl;
     pub(super) use super::context::Context;
     pub(super) use super::enums::*;
-    pub(super) use super::fault::{Fault, Feature, Outcome, require};
-    pub(super) use super::functions::{Args, Function, faces, nth, one_of, set};
+    pub(super) use super::error::{Feature, GlError, GlResult, require};
+    pub(super) use super::function::{Args, Function, faces, nth, one_of, set};
     pub(super) use super::update::Dirty;
     pub(super) use fillrate_stream::{self as stream, Color, Command};
 }
 
 use crate::api::Importer;
 use crate::apitrace::{Call, Handlers};
-use crate::budget::Charge;
+use crate::budget::Reservation;
 use crate::error::Result;
 use crate::sink::Sink;
 use context::Objects;
-use functions::Role;
+use function::Role;
 use prelude::*;
 
 pub struct Gl {
@@ -54,18 +60,17 @@ pub struct Gl {
     cx: Box<Context>,
     objects: Objects,
     /// All other contexts.
-    contexts: window::contexts::Contexts,
+    contexts: contexts::Contexts,
     drawables: window::drawables::Drawables,
     configs: window::config::Configs,
     device_contexts: window::wgl::DeviceContexts,
 
     functions: Handlers<Function>,
-    running: lists::Running,
+    call_stack: lists::CallStack,
     dirty: Dirty,
-    inputs: vertex::Inputs,
-    budget: Charge,
-    /// Gives each texture, and each state of a buffer or palette, a number of its own.
-    serial: context::Serial,
+    inputs: vertex::VertexInputs,
+    budget: Reservation,
+    ids: ids::Ids,
     sink: Sink,
 }
 
@@ -79,20 +84,20 @@ impl Gl {
             configs: Default::default(),
             device_contexts: Default::default(),
             functions: Handlers::default(),
-            running: Default::default(),
+            call_stack: Default::default(),
             dirty: Dirty::all(),
             inputs: Default::default(),
-            budget: Charge::with_limit(memory_limit),
-            serial: Default::default(),
+            budget: Reservation::with_limit(memory_limit),
+            ids: Default::default(),
             sink: Sink::default(),
         }
     }
 
     #[inline]
-    fn dispatch(&mut self, function: &Function, call: &Call) -> Outcome {
+    fn dispatch(&mut self, function: &Function, call: &Call) -> GlResult {
         match function.role {
             Role::WindowSystem => self.execute(function, call),
-            _ if !self.contexts.has_current() => Err(Fault::Rejected),
+            _ if !self.contexts.has_current() => Err(GlError::Rejected),
             Role::Listed | Role::Unpacking | Role::Nested if !self.compile_call(function, call)? => Ok(()),
             _ => self.execute(function, call),
         }
@@ -100,9 +105,9 @@ impl Gl {
 
     /// Runs a call from the program or from a display list.
     #[inline]
-    fn execute(&mut self, function: &Function, call: &Call) -> Outcome {
+    fn execute(&mut self, function: &Function, call: &Call) -> GlResult {
         require(!self.cx.assembler.is_open() || function.role.allowed_in_primitive())?;
-        (function.run)(self, &Args::new(call, function.form))?;
+        (function.run)(self, &Args::new(call, function.suffix))?;
         self.dirty |= function.dirty;
         Ok(())
     }
@@ -112,13 +117,13 @@ impl Importer for Gl {
     #[inline]
     fn call(&mut self, call: &Call) -> Result<()> {
         self.follow_thread(call.thread());
-        let function = self.functions.get(call, Function::named);
-        self.dispatch(&function, call).or_else(|fault| fault.report(call.name, &mut self.sink))
+        let function = self.functions.get(call, table::look_up);
+        self.dispatch(&function, call).or_else(|error| error.report(call.name, &mut self.sink))
     }
 
     #[inline]
     fn resume(&mut self) -> Result<bool> {
-        if self.running.is_idle() { Ok(false) } else { self.run_lists().map(|()| true) }
+        if self.call_stack.is_idle() { Ok(false) } else { self.run_lists().map(|()| true) }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::pixels::unpack::{HostPixels, Layout};
 use super::prelude::*;
-use super::texture::UNITS_AND_SPARE;
+use super::units::UNITS_AND_SPARE;
 use std::ops::Range;
 use stream::{DepthBias, Fill, LineStipple, Winding};
 
@@ -82,11 +82,11 @@ impl Default for Stipple {
     }
 }
 
-fn positive(value: f32) -> Outcome<f32> {
+fn positive(value: f32) -> GlResult<f32> {
     require(value > 0.0).map(|()| value)
 }
 
-fn point_parameter(gl: &mut Gl, a: &Args) -> Outcome {
+fn point_parameter(gl: &mut Gl, a: &Args) -> GlResult {
     let points = &mut gl.cx.points.base;
     let size = require(a.param(1) >= 0.0).map(|()| a.param(1));
     match a.u32(0) {
@@ -96,15 +96,15 @@ fn point_parameter(gl: &mut Gl, a: &Args) -> Outcome {
         // Points fade only in a multisample buffer.
         GL_POINT_FADE_THRESHOLD_SIZE => {}
         GL_POINT_SPRITE_COORD_ORIGIN => drop(one_of(a.enum_param(1), &[GL_UPPER_LEFT])?),
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     }
     Ok(())
 }
 
-fn polygon_stipple(gl: &mut Gl, a: &Args) -> Outcome {
+fn polygon_stipple(gl: &mut Gl, a: &Args) -> GlResult {
     // The recorder stores the mask as an array of numbers.
     let listed: Vec<u8> = a.arg(0).numbers().map(|byte| byte as u8).collect();
-    let data = if a.arg(0).is_list() { &listed } else { gl.pixel_data(a.arg(0))?.ok_or(Fault::MissingData)? };
+    let data = if a.arg(0).is_list() { &listed } else { gl.pixel_data(a.arg(0))?.ok_or(GlError::MissingData)? };
     let bits = HostPixels::new(data, Layout::BITMAP, (32, 32), &gl.cx.unpack)?.indices();
     let row = |y: usize| bits[32 * y..][..32].iter().rfold(0, |row, bit| row << 1 | bit);
     set(&mut gl.cx.stipple, Stipple(std::array::from_fn(row)))

@@ -16,7 +16,7 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub fn of(name: u32) -> Outcome<Self> {
+    pub fn of(name: u32) -> GlResult<Self> {
         Ok(match name {
             GL_BYTE => Self::I8,
             GL_UNSIGNED_BYTE => Self::U8,
@@ -26,7 +26,7 @@ impl Scalar {
             GL_UNSIGNED_INT => Self::U32,
             GL_FLOAT => Self::F32,
             GL_DOUBLE => Self::F64,
-            other => return Err(Fault::Enum(other)),
+            other => return Err(GlError::Enum(other)),
         })
     }
 

@@ -48,7 +48,7 @@ macro_rules! save {
 
 impl Context {
     pub fn save_attributes(&mut self, mask: u32) -> Attributes {
-        self.settle_color_material();
+        self.apply_color_material();
         let fields = save!(self, mask, {
             GL_COLOR_BUFFER_BIT => color, draw_buffer;
             GL_CURRENT_BIT => current, raster;
@@ -72,13 +72,13 @@ impl Context {
     }
 
     pub fn restore_attributes(&mut self, saved: Attributes) {
-        self.settle_color_material();
+        self.apply_color_material();
         saved.fields.into_iter().for_each(|restore| restore(self));
         self.enables.restore(&saved.enables, saved.mask);
     }
 }
 
-fn push(gl: &mut Gl, a: &Args) -> Outcome {
+fn push(gl: &mut Gl, a: &Args) -> GlResult {
     require(gl.cx.stacks.server.len() < DEPTH)?;
     let attributes = gl.cx.save_attributes(a.u32(0));
     let textures = (a.u32(0) & GL_TEXTURE_BIT != 0).then(|| gl.objects.textures.save_parameters(&gl.cx));
@@ -86,8 +86,8 @@ fn push(gl: &mut Gl, a: &Args) -> Outcome {
     Ok(())
 }
 
-fn pop(gl: &mut Gl, _: &Args) -> Outcome {
-    let pushed = gl.cx.stacks.server.pop().ok_or(Fault::Rejected)?;
+fn pop(gl: &mut Gl, _: &Args) -> GlResult {
+    let pushed = gl.cx.stacks.server.pop().ok_or(GlError::Rejected)?;
     let draw_buffer = gl.cx.draw_buffer;
     gl.cx.restore_attributes(pushed.attributes);
     if let Some(saved) = pushed.textures {
@@ -99,7 +99,7 @@ fn pop(gl: &mut Gl, _: &Args) -> Outcome {
     Ok(())
 }
 
-fn push_client(gl: &mut Gl, a: &Args) -> Outcome {
+fn push_client(gl: &mut Gl, a: &Args) -> GlResult {
     require(gl.cx.stacks.client.len() < DEPTH)?;
     let fields = save!(gl.cx, a.u32(0), {
         GL_CLIENT_PIXEL_STORE_BIT => unpack;
@@ -109,7 +109,7 @@ fn push_client(gl: &mut Gl, a: &Args) -> Outcome {
     Ok(())
 }
 
-fn pop_client(gl: &mut Gl, _: &Args) -> Outcome {
-    gl.cx.stacks.client.pop().ok_or(Fault::Rejected)?.into_iter().for_each(|restore| restore(&mut gl.cx));
+fn pop_client(gl: &mut Gl, _: &Args) -> GlResult {
+    gl.cx.stacks.client.pop().ok_or(GlError::Rejected)?.into_iter().for_each(|restore| restore(&mut gl.cx));
     Ok(())
 }

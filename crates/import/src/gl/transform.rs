@@ -1,7 +1,7 @@
 //! Matrix stacks, clip planes and the viewport.
 
 use super::prelude::*;
-use super::texture::UNITS_AND_SPARE;
+use super::units::UNITS_AND_SPARE;
 use super::window::flip;
 use glam::{Mat4, Vec3, Vec4};
 use stream::{Matrix, Rect};
@@ -56,14 +56,14 @@ pub enum MatrixMode {
 }
 
 impl MatrixMode {
-    fn of(name: u32) -> Outcome<Self> {
+    fn of(name: u32) -> GlResult<Self> {
         Ok(match name {
             GL_MODELVIEW => Self::ModelView,
             GL_MODELVIEW1_EXT => Self::Weighted,
             GL_PROJECTION => Self::Projection,
             GL_TEXTURE => Self::Texture,
             GL_COLOR | GL_MATRIX0_ARB..=GL_MATRIX31_ARB => Self::Unused,
-            other => return Err(Fault::Enum(other)),
+            other => return Err(GlError::Enum(other)),
         })
     }
 }
@@ -75,15 +75,15 @@ struct Stack {
 }
 
 impl Stack {
-    fn push(&mut self) -> Outcome {
+    fn push(&mut self) -> GlResult {
         require(self.below.len() + 1 < STACK_DEPTH).map(|()| self.below.push(self.top))
     }
 
-    fn pop(&mut self) -> Outcome {
-        set(&mut self.top, self.below.pop().ok_or(Fault::Rejected)?)
+    fn pop(&mut self) -> GlResult {
+        set(&mut self.top, self.below.pop().ok_or(GlError::Rejected)?)
     }
 
-    fn multiply(&mut self, first: Matrix) -> Outcome {
+    fn multiply(&mut self, first: Matrix) -> GlResult {
         self.top = self.top * first;
         Ok(())
     }
@@ -135,7 +135,7 @@ impl Default for Viewport {
 }
 
 impl Gl {
-    /// The stack that matrix functions act on, taken to be about to change.
+    /// The stack that the matrix mode selects. Its matrix is marked dirty, since every caller may change it.
     fn stack(&mut self) -> &mut Stack {
         let matrices = &mut self.cx.matrices;
         let (stack, dirty) = match self.cx.matrix_mode {
@@ -150,7 +150,7 @@ impl Gl {
     }
 }
 
-fn matrix(a: &Args) -> Outcome<Matrix> {
+fn matrix(a: &Args) -> GlResult<Matrix> {
     Ok(Matrix(bytemuck::cast(a.params::<16>(0)?)))
 }
 
@@ -168,7 +168,7 @@ fn rotation(a: &Args) -> Matrix {
 }
 
 /// For x, y and distance in a view volume: its extent, and its centre in half extents.
-fn volume(a: &Args) -> Outcome<([f64; 3], [f64; 3])> {
+fn volume(a: &Args) -> GlResult<([f64; 3], [f64; 3])> {
     let bounds = [0, 2, 4].map(|index| (a.arg(index).f64(), a.arg(index + 1).f64()));
     require(bounds.iter().all(|(low, high)| low != high))?;
     Ok((bounds.map(|(low, high)| high - low), bounds.map(|(low, high)| (high + low) / (high - low))))
@@ -178,7 +178,7 @@ fn narrow(columns: [[f64; 4]; 4]) -> Matrix {
     Matrix(columns.map(|column| column.map(|number| number as f32)))
 }
 
-fn orthographic(a: &Args) -> Outcome<Matrix> {
+fn orthographic(a: &Args) -> GlResult<Matrix> {
     let ([width, height, depth], [x, y, z]) = volume(a)?;
     Ok(narrow([
         [2.0 / width, 0.0, 0.0, 0.0],
@@ -188,7 +188,7 @@ fn orthographic(a: &Args) -> Outcome<Matrix> {
     ]))
 }
 
-fn frustum(a: &Args) -> Outcome<Matrix> {
+fn frustum(a: &Args) -> GlResult<Matrix> {
     let (([width, height, depth], [x, y, z]), near, far) = (volume(a)?, a.arg(4).f64(), a.arg(5).f64());
     require(near > 0.0 && far > 0.0)?;
     Ok(narrow([
@@ -199,7 +199,7 @@ fn frustum(a: &Args) -> Outcome<Matrix> {
     ]))
 }
 
-fn viewport(gl: &mut Gl, a: &Args) -> Outcome {
+fn viewport(gl: &mut Gl, a: &Args) -> GlResult {
     let rect = a.rect(0)?;
     gl.note_viewport(rect, a.is_fake());
     let (width, height) = (rect.width.min(LARGEST_VIEWPORT), rect.height.min(LARGEST_VIEWPORT));

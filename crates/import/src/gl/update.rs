@@ -30,8 +30,8 @@ bitflags::bitflags! {
 impl Gl {
     /// Gets ready to draw, and says whether anything would reach the window.
     #[inline]
-    pub(super) fn prepare(&mut self) -> Outcome<bool> {
-        if !self.cx.modern.draws_to_window()? {
+    pub(super) fn prepare(&mut self) -> GlResult<bool> {
+        if !self.cx.unsupported.draws_to_window()? {
             return Ok(false);
         }
         if !self.dirty.is_empty() {
@@ -43,7 +43,7 @@ impl Gl {
         Ok(true)
     }
 
-    fn update(&mut self) -> Outcome {
+    fn update(&mut self) -> GlResult {
         if self.dirty.intersects(Dirty::VIEWPORT | Dirty::SCISSOR) {
             self.fit_window_to_viewport()?;
         }

@@ -2,7 +2,7 @@
 
 use crate::gl::prelude::*;
 use crate::gl::scalar::clamp_color;
-use crate::gl::texture::UNITS;
+use crate::gl::units::UNITS;
 use crate::gl::vertex::slot;
 use glam::Vec4;
 use stream::{Attribute, FogSource, Stage, State, Vertices};

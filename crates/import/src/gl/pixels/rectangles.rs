@@ -21,7 +21,7 @@ const SCRATCH: SurfaceId = SurfaceId(1 << 16);
 
 impl Gl {
     /// Gets ready to draw at the raster position: `None` if nothing would show.
-    fn at_raster_position(&mut self, (width, height): (u32, u32)) -> Outcome<Option<Pixels>> {
+    fn at_raster_position(&mut self, (width, height): (u32, u32)) -> GlResult<Option<Pixels>> {
         if width == 0 || height == 0 || !self.cx.raster.valid || !self.prepare()? {
             return Ok(None);
         }
@@ -38,15 +38,15 @@ impl Gl {
         Ok(Some(pixels.with_position([x, self.window_size().1 as f32 - y, z]).with_zoom([zoom_x, -zoom_y])))
     }
 
-    fn host_pixels<'a>(&'a self, pointer: Value<'a>, layout: Layout, size: (u32, u32)) -> Outcome<HostPixels<'a>> {
+    fn host_pixels<'a>(&'a self, pointer: Value<'a>, layout: Layout, size: (u32, u32)) -> GlResult<HostPixels<'a>> {
         if u64::from(size.0) * u64::from(size.1) > u64::from(MAX_SIDE).pow(2) {
             return Err(Feature::LargeImages.into());
         }
-        HostPixels::new(self.pixel_data(pointer)?.ok_or(Fault::Rejected)?, layout, size, &self.cx.unpack)
+        HostPixels::new(self.pixel_data(pointer)?.ok_or(GlError::Rejected)?, layout, size, &self.cx.unpack)
     }
 
-    /// Draws depth values that no test holds back and that leave colour alone.
-    fn write_depth(&mut self, pixels: Pixels) -> Outcome {
+    /// Writes depth values with every test off, and leaves colour alone.
+    fn write_depth(&mut self, pixels: Pixels) -> GlResult {
         let mut state = State::default();
         (state.target, state.scissor) = (self.sink.state().target.clone(), self.sink.state().scissor);
         state.depth = Some(self.cx.depth.test.with_compare(Compare::Always));
@@ -57,12 +57,12 @@ impl Gl {
     }
 
     /// Copies from the read buffer. `from` counts from its lower left, and its lowest row goes to the row of `corner`.
-    pub(in crate::gl) fn copy_to_texture(&mut self, from: Rect, to: TextureLevel, corner: (i32, i32)) -> Outcome {
+    pub(in crate::gl) fn copy_to_texture(&mut self, from: Rect, to: TextureLevel, corner: (i32, i32)) -> GlResult {
         let source = self.read_source()?;
         let (mut surface, mut rect) = (source.color, flip(from, source.size.1));
         let maps = self.cx.color_tables();
         let mapped = !maps.is_empty();
-        // A copy changes no colour, so pixel transfer goes by way of a pixel rectangle.
+        // The copy command cannot apply pixel transfer, so the pixels are first drawn through it into a scratch surface.
         if mapped {
             let mut state = State::default();
             state.target = stream::Target::default().with_color(SCRATCH).with_depth(None);
@@ -89,7 +89,7 @@ impl Gl {
 }
 
 /// The surface that holds pixels of this format. It is an error to name a buffer that the drawable lacks.
-fn holding(surfaces: &Surfaces, format: u32) -> Outcome<SurfaceId> {
+fn holding(surfaces: &Surfaces, format: u32) -> GlResult<SurfaceId> {
     let (depth, stencil) = (surfaces.visual.depth_bits > 0, surfaces.visual.has_stencil);
     let present = match format {
         GL_DEPTH | GL_DEPTH_COMPONENT => depth,
@@ -97,14 +97,14 @@ fn holding(surfaces: &Surfaces, format: u32) -> Outcome<SurfaceId> {
         GL_DEPTH_STENCIL => depth && stencil,
         _ => return Ok(surfaces.color),
     };
-    surfaces.depth.filter(|_| present).ok_or(Fault::Rejected)
+    surfaces.depth.filter(|_| present).ok_or(GlError::Rejected)
 }
 
 fn values(pixels: Pixels, kind: PixelKind, width: u32, values: impl IntoIterator<Item = u32>) -> Pixels {
     pixels.with_kind(kind).with_data(PixelData::Values { width, values: values.into_iter().collect() })
 }
 
-fn bitmap(gl: &mut Gl, a: &Args) -> Outcome {
+fn bitmap(gl: &mut Gl, a: &Args) -> GlResult {
     /// A position that was meant to be whole may have been rounded to just below.
     const TOLERANCE: f32 = 1e-4;
     let (size, [origin_x, origin_y, step_x, step_y]) = ((a.count(0)?, a.count(1)?), a.floats(2));
@@ -117,7 +117,7 @@ fn bitmap(gl: &mut Gl, a: &Args) -> Outcome {
     gl.render(Command::Pixels(values(pixels, PixelKind::Bitmap, size.0, bits)))
 }
 
-fn draw(gl: &mut Gl, a: &Args) -> Outcome {
+fn draw(gl: &mut Gl, a: &Args) -> GlResult {
     let (size, layout) = ((a.count(0)?, a.count(1)?), Layout::of(a.u32(2), a.u32(3))?);
     let Some(pixels) = gl.at_raster_position(size)? else { return Ok(()) };
     holding(&gl.surfaces(gl.cx.identity.draws_to)?, layout.format)?;
@@ -143,7 +143,7 @@ fn draw(gl: &mut Gl, a: &Args) -> Outcome {
     packed_depth.map_or(Ok(()), |depth| gl.write_depth(depth))
 }
 
-fn copy(gl: &mut Gl, a: &Args) -> Outcome {
+fn copy(gl: &mut Gl, a: &Args) -> GlResult {
     let (asked, what) = (a.rect(0)?, one_of(a.u32(4), &[GL_COLOR, GL_DEPTH, GL_STENCIL, GL_DEPTH_STENCIL])?);
     let source = gl.read_source()?;
     let id = holding(&source, what)?;
@@ -167,7 +167,7 @@ fn copy(gl: &mut Gl, a: &Args) -> Outcome {
     if what == GL_DEPTH_STENCIL { gl.write_depth(depth()) } else { Ok(()) }
 }
 
-fn read(gl: &mut Gl, a: &Args) -> Outcome {
+fn read(gl: &mut Gl, a: &Args) -> GlResult {
     let (asked, source) = (a.rect(0)?, gl.read_source()?);
     let from = holding(&source, a.u32(4))?;
     if gl.cx.buffer_bindings.pack != 0 {

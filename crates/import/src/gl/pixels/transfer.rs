@@ -80,7 +80,7 @@ impl Maps {
     }
 }
 
-fn transfer(gl: &mut Gl, a: &Args) -> Outcome {
+fn transfer(gl: &mut Gl, a: &Args) -> GlResult {
     let (transfer, value) = (&mut gl.cx.transfer, a.f32(1));
     match a.u32(0) {
         GL_MAP_COLOR => transfer.map_color = value != 0.0,
@@ -96,7 +96,7 @@ fn transfer(gl: &mut Gl, a: &Args) -> Outcome {
     Ok(())
 }
 
-fn define_map(gl: &mut Gl, a: &Args) -> Outcome {
+fn define_map(gl: &mut Gl, a: &Args) -> GlResult {
     let (name, count, scalar) = (a.u32(0), a.count(1)? as usize, a.scalar());
     let map = nth(name, GL_PIXEL_MAP_I_TO_I, 10)?;
     require((1..=Maps::MOST_ENTRIES).contains(&count) && (count.is_power_of_two() || name >= GL_PIXEL_MAP_R_TO_R))?;
@@ -108,7 +108,7 @@ fn define_map(gl: &mut Gl, a: &Args) -> Outcome {
         let numbers = gl.pixel_data(a.arg(2))?.unwrap_or_default().chunks_exact(scalar.bytes());
         numbers.take(count).map(|bytes| entry(scalar.read(bytes))).collect()
     };
-    if entries.len() < count { Err(Fault::MissingData) } else { set(&mut gl.cx.pixel_maps.0[map], entries) }
+    if entries.len() < count { Err(GlError::MissingData) } else { set(&mut gl.cx.pixel_maps.0[map], entries) }
 }
 
 impl Context {

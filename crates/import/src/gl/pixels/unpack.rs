@@ -34,7 +34,7 @@ impl Default for Unpack {
     }
 }
 
-fn store(gl: &mut Gl, a: &Args) -> Outcome {
+fn store(gl: &mut Gl, a: &Args) -> GlResult {
     let unpack = &mut gl.cx.unpack;
     match a.u32(0) {
         GL_UNPACK_SWAP_BYTES => unpack.swap_bytes = a.f32(1) != 0.0,
@@ -46,7 +46,7 @@ fn store(gl: &mut Gl, a: &Args) -> Outcome {
         // What is read back is not kept, and 3D images are not read.
         GL_PACK_SWAP_BYTES..=GL_PACK_ALIGNMENT | GL_PACK_SKIP_IMAGES..=GL_UNPACK_IMAGE_HEIGHT => {}
         GL_PACK_INVERT_MESA | GL_UNPACK_CLIENT_STORAGE_APPLE => {}
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     }
     Ok(())
 }
@@ -108,7 +108,7 @@ pub struct Layout {
 impl Layout {
     pub const BITMAP: Self = Self { format: GL_COLOR_INDEX, encoding: Encoding::Bits };
 
-    pub fn of(format: u32, scalar: u32) -> Outcome<Self> {
+    pub fn of(format: u32, scalar: u32) -> GlResult<Self> {
         let channels = channels(format);
         if channels.is_none() {
             one_of(format, &[GL_COLOR_INDEX, GL_STENCIL_INDEX, GL_DEPTH_COMPONENT, GL_DEPTH_STENCIL])?;
@@ -162,13 +162,13 @@ pub struct HostPixels<'a> {
 
 impl<'a> HostPixels<'a> {
     /// `size` is not zero, and has been held to a limit.
-    pub fn new(data: &'a [u8], layout: Layout, size: (u32, u32), unpack: &Unpack) -> Outcome<Self> {
+    pub fn new(data: &'a [u8], layout: Layout, size: (u32, u32), unpack: &Unpack) -> GlResult<Self> {
         let bytes_of = |pixels: u64| (pixels * layout.pixel_bits() as u64).div_ceil(8);
         let row_length = if unpack.row_length == 0 { size.0 } else { unpack.row_length };
         let pitch = bytes_of(row_length.into()).next_multiple_of(unpack.alignment.into());
         let last_row = pitch.saturating_mul((u64::from(unpack.skip_rows) + u64::from(size.1)).saturating_sub(1));
         if last_row.saturating_add(bytes_of(u64::from(unpack.skip_pixels) + u64::from(size.0))) > data.len() as u64 {
-            return Err(Fault::MissingData);
+            return Err(GlError::MissingData);
         }
         Ok(Self { data, layout, unpack: *unpack, pitch: pitch as usize, size })
     }
@@ -274,7 +274,7 @@ impl<'a> HostPixels<'a> {
 
 impl Gl {
     /// The bytes that an argument for pixels leads to; `None` for a null pointer.
-    pub(in crate::gl) fn pixel_data<'a>(&'a self, pointer: Value<'a>) -> Outcome<Option<&'a [u8]>> {
+    pub(in crate::gl) fn pixel_data<'a>(&'a self, pointer: Value<'a>) -> GlResult<Option<&'a [u8]>> {
         if pointer.is_null() && self.cx.unpack.buffer == 0 {
             return Ok(None);
         }

@@ -153,3 +153,31 @@ fn a_vertex_format_is_read_or_reported() {
     assert_eq!(draw.vertices.color.values(), [0.2, 0.0, 1.0, 0.0]);
     assert!(unsound(&imported)[0].contains("vertex format"));
 }
+
+#[test]
+fn vertex_weights_come_singly_or_from_an_array() {
+    let mut gl = window();
+    record!(gl,
+        glEnable(GL_VERTEX_WEIGHTING_EXT); glVertexWeightfEXT(0.25f32); glRecti(0, 0, 1, 1);
+        glEnableClientState(GL_VERTEX_ARRAY); glVertexPointer(2, GL_FLOAT, 0, Arg::blob(&[0f32; 4]));
+        glEnableClientState(GL_VERTEX_WEIGHT_ARRAY_EXT); glVertexWeightPointerEXT(1, GL_FLOAT, 0, Arg::blob(&[0.5f32, 1.0]));
+        glDrawArrays(GL_LINES, 0, 2);
+    );
+    let draws = all!(gl.import(), Draw);
+    assert_eq!(
+        (draws[0].vertices.weights.values(), draws[1].vertices.weights.values()),
+        (&[0.25][..], &[0.5, 1.0][..])
+    );
+}
+
+#[test]
+fn client_memory_of_old_recorders_can_be_read_until_it_is_freed() {
+    let (mut gl, address) = (window(), Arg::Pointer(0x1000));
+    record!(gl,
+        malloc(8) => address.clone(); memcpy(address.clone(), Arg::blob(&[3f32, 4.0]), 8);
+        glEnableClientState(GL_VERTEX_ARRAY); glVertexPointer(2, GL_FLOAT, 0, address.clone());
+        glDrawArrays(GL_POINTS, 0, 1); free(address); glDrawArrays(GL_POINTS, 0, 1);
+    );
+    let imported = gl.import();
+    assert_eq!((all!(imported, Draw)[0].vertices.position.values(), unsound(&imported).len()), (&[3.0, 4.0][..], 1));
+}

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::Options;
-use crate::gl::functions::Function;
+use crate::gl::table;
 use crate::testing::{fuzz_cases, open, survives_mutation};
 use fastrand::Rng;
 
@@ -74,7 +74,7 @@ fn damaged_recordings_do_not_panic() {
 
 #[test]
 fn senseless_calls_do_not_panic() {
-    let (program, names) = (program(), Function::names().collect::<Vec<_>>());
+    let (program, names) = (program(), table::rows().map(|row| row.name).collect::<Vec<_>>());
     for seed in 0..fuzz_cases() {
         let (mut random, mut gl) = (Rng::with_seed(seed), window());
         for (name, args) in &program {

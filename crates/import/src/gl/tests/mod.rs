@@ -1,6 +1,7 @@
 //! Calls in, commands out. Expected values are worked out from the specification.
 
 mod configs;
+mod coverage;
 mod frames;
 mod geometry;
 mod hostile;

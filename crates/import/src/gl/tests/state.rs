@@ -112,3 +112,37 @@ fn the_extensions_polygon_offset_is_a_share_of_the_depth_range() {
     let polygons = state(&gl).polygons;
     assert_eq!((polygons.bias, polygons.depth_offset), (DepthBias { slope: 2.0, steps: 0.0 }, 0.25));
 }
+
+#[test]
+fn each_later_feature_makes_a_frame_unsound_by_name() {
+    const OBJECTS: &str = "frame buffer objects";
+    for (function, args, cause) in [
+        ("glUseProgramObjectARB", &[1][..], "shaders"),
+        ("glBindProgramPipeline", &[1], "shaders"),
+        ("glBindFramebufferEXT", &[GL_FRAMEBUFFER, 1], OBJECTS),
+        ("glFramebufferTexture", &[0, 0, 1], OBJECTS),
+        ("glFramebufferTexture1D", &[0, 0, 0, 1], OBJECTS),
+        ("glFramebufferTexture2D", &[0, 0, 0, 1], OBJECTS),
+        ("glBlitFramebuffer", &[], OBJECTS),
+        ("glAccum", &[], "accumulation"),
+        ("glTexImage3D", &[GL_TEXTURE_3D], "3D"),
+        ("glCompressedTexImage3D", &[GL_TEXTURE_3D], "3D"),
+        ("glTexStorage3D", &[GL_TEXTURE_3D], "3D"),
+        ("wglBindTexImageARB", &[], "pbuffer"),
+        ("glGenerateTextureMipmap", &[1], "glGenerateTextureMipmap"),
+        ("wglBlitContextFramebufferAMD", &[], "wglBlitContextFramebufferAMD"),
+    ] {
+        let mut gl = window();
+        record!(gl, glBindTexture(GL_TEXTURE_3D, 1); glEnable(GL_TEXTURE_3D););
+        gl.call(function, &args.iter().copied().map(Arg::from).collect::<Vec<_>>(), None);
+        point(&mut gl);
+        assert!(matches!(unsound(&gl.import())[..], [message] if message.contains(cause)), "{function}");
+    }
+}
+
+#[test]
+fn deleting_the_bound_frame_buffer_object_returns_to_the_window() {
+    let mut gl = window();
+    record!(gl, glBindFramebuffer(GL_FRAMEBUFFER, 1); glDeleteFramebuffers(1, [1]); glRecti(0, 0, 1, 1););
+    assert_eq!(gl.import().draws().len(), 1);
+}

@@ -128,3 +128,12 @@ fn dxt1_is_transparent_only_in_its_rgba_format() {
         assert_eq!((texture.format, texture.image), (format, Image::new(1, 1, [[0; 4]])));
     }
 }
+
+#[test]
+fn sgis_multitexture_names_the_same_units() {
+    let mut gl = window();
+    record!(gl, glSelectTextureSGIS(GL_TEXTURE0_SGIS + 1); glMTexCoord2fSGIS(GL_TEXTURE0_SGIS + 1, 2f32, 3f32););
+    texture(&mut gl, 1, GL_RGB);
+    point(&mut gl);
+    assert_eq!(all!(gl.import(), Draw)[0].vertices.texcoords, [Attribute::constant([2.0, 3.0])]);
+}

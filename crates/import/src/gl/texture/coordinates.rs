@@ -35,7 +35,7 @@ impl Generator {
     }
 }
 
-fn generator(gl: &mut Gl, a: &Args) -> Outcome {
+fn generator(gl: &mut Gl, a: &Args) -> GlResult {
     const MODES: [u32; 5] = [GL_OBJECT_LINEAR, GL_EYE_LINEAR, GL_REFLECTION_MAP, GL_NORMAL_MAP, GL_SPHERE_MAP];
     /// How many of them s, t, r and q can have.
     const ALLOWED: [usize; 4] = [5, 5, 4, 2];
@@ -45,7 +45,7 @@ fn generator(gl: &mut Gl, a: &Args) -> Outcome {
         GL_TEXTURE_GEN_MODE => set(&mut generator.mode, one_of(a.enum_param(2), &MODES[..ALLOWED[coordinate]])?),
         GL_OBJECT_PLANE => set(&mut generator.object_plane, a.params(2)?),
         GL_EYE_PLANE => set(&mut generator.eye_plane, cx.matrices.plane_to_eye(a.params(2)?)),
-        other => Err(Fault::Enum(other)),
+        other => Err(GlError::Enum(other)),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Texture environments, as combiner formulas.
 
-use super::UNITS;
 use super::formats::Base;
 use crate::gl::prelude::*;
 use crate::gl::scalar::clamp_color;
+use crate::gl::units::UNITS;
 use stream::{Combine, Input, Operand, Stage};
 
 pub const FUNCTIONS: &[Function] = &[Function::state("glTexEnv*", Dirty::STAGES, environment)];
@@ -61,7 +61,7 @@ impl Default for Environment {
     }
 }
 
-fn environment(gl: &mut Gl, a: &Args) -> Outcome {
+fn environment(gl: &mut Gl, a: &Args) -> GlResult {
     let unit = gl.cx.active_unit;
     let environment = &mut gl.cx.units[unit].environment;
     match (a.u32(0), a.u32(1)) {
@@ -69,12 +69,12 @@ fn environment(gl: &mut Gl, a: &Args) -> Outcome {
         (GL_TEXTURE_FILTER_CONTROL, GL_TEXTURE_LOD_BIAS) => set(&mut environment.lod_bias, a.param(2)),
         (GL_POINT_SPRITE, GL_COORD_REPLACE) => set(&mut gl.cx.points.replace_coordinates[unit], a.param(2) != 0.0),
         (GL_TEXTURE_SHADER_NV, _) => Ok(()),
-        (target, _) => Err(Fault::Enum(target)),
+        (target, _) => Err(GlError::Enum(target)),
     }
 }
 
 impl Environment {
-    fn set(&mut self, name: u32, a: &Args) -> Outcome {
+    fn set(&mut self, name: u32, a: &Args) -> GlResult {
         let value = a.enum_param(2);
         let source = || nth(value, GL_TEXTURE0, UNITS).map(|_| value).or(one_of(value, SOURCES));
         let scale = || require([1.0, 2.0, 4.0].contains(&a.param(2))).map(|()| value as u8);
@@ -94,7 +94,7 @@ impl Environment {
             }
             GL_RGB_SCALE => self.color.scale = scale()?,
             GL_ALPHA_SCALE => self.alpha.scale = scale()?,
-            other => return Err(Fault::Enum(other)),
+            other => return Err(GlError::Enum(other)),
         }
         Ok(())
     }

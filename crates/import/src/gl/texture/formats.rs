@@ -45,7 +45,7 @@ pub struct Internal {
 
 impl Internal {
     /// A size that no card of the period has becomes the nearest one that they had.
-    pub fn of(name: u32) -> Outcome<Self> {
+    pub fn of(name: u32) -> GlResult<Self> {
         use TextureFormat as Stored;
         let (base, storage) = match name {
             GL_ALPHA | GL_ALPHA4..=GL_ALPHA16 | GL_COMPRESSED_ALPHA => (Base::Alpha, Stored::Alpha),
@@ -78,7 +78,7 @@ impl Internal {
                 return Err(Feature::DepthTextures.into());
             }
             GL_RED | 0x8000..0x1_0000 => return Err(Feature::LaterTextureFormats.into()),
-            other => return Err(Fault::Enum(other)),
+            other => return Err(GlError::Enum(other)),
         };
         Ok(Self { base, storage })
     }
@@ -99,11 +99,11 @@ impl Internal {
 }
 
 /// The layout of data that arrives compressed.
-pub fn blocks(name: u32) -> Outcome<S3tc> {
+pub fn blocks(name: u32) -> GlResult<S3tc> {
     match name {
         GL_COMPRESSED_RGB_S3TC_DXT1_EXT | GL_COMPRESSED_RGBA_S3TC_DXT1_EXT => Ok(S3tc::Dxt1),
         GL_COMPRESSED_RGBA_S3TC_DXT3_EXT => Ok(S3tc::Dxt3),
         GL_COMPRESSED_RGBA_S3TC_DXT5_EXT => Ok(S3tc::Dxt5),
-        other => Internal::of(other).and(Err(Fault::Rejected)),
+        other => Internal::of(other).and(Err(GlError::Rejected)),
     }
 }

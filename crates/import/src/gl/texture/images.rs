@@ -11,35 +11,41 @@ use crate::gl::prelude::*;
 use fillrate_stream::limits::MAX_SIDE;
 use stream::{Image, Mipmaps, Rect, TextureFormat, TextureLevel, Upload};
 
-const fn changing(name: &'static str, run: fn(&mut Gl, &Args) -> Outcome) -> Function {
+const fn image_function(name: &'static str, run: fn(&mut Gl, &Args) -> GlResult) -> Function {
     Function::unpacking(name, Dirty::STAGES, run)
 }
 
 pub const FUNCTIONS: &[Function] = &[
-    changing("glTexImage1D", |gl, a| gl.define(Place::of(a, 1)?, a.u32(2), (a.count(3)?, 1), a.u32(4), host(a, 5)?)),
-    changing("glTexImage2D", |gl, a| gl.define(Place::of(a, 2)?, a.u32(2), size(a, 3)?, a.u32(5), host(a, 6)?)),
-    changing("glTexSubImage1D", |gl, a| gl.replace(Place::of(a, 1)?, span(a, 2, 3)?, host(a, 4)?)),
-    changing("glTexSubImage2D", |gl, a| gl.replace(Place::of(a, 2)?, a.rect(2)?, host(a, 6)?)),
-    changing("glCopyTexImage1D", |gl, a| {
-        gl.define(Place::of(a, 1)?, a.u32(2), (a.count(5)?, 1), a.u32(6), window(a, 3))
+    image_function("glTexImage1D", |gl, a| {
+        gl.define(ImageTarget::of(a, 1)?, a.u32(2), (a.count(3)?, 1), a.u32(4), host(a, 5)?)
     }),
-    changing("glCopyTexImage2D", |gl, a| gl.define(Place::of(a, 2)?, a.u32(2), size(a, 5)?, a.u32(7), window(a, 3))),
-    changing("glCopyTexSubImage1D", |gl, a| gl.replace(Place::of(a, 1)?, span(a, 2, 5)?, window(a, 3))),
-    changing("glCopyTexSubImage2D", |gl, a| {
-        gl.replace(Place::of(a, 2)?, Rect::new(a.i32(2), a.i32(3), a.count(6)?, a.count(7)?), window(a, 4))
+    image_function("glTexImage2D", |gl, a| {
+        gl.define(ImageTarget::of(a, 2)?, a.u32(2), size(a, 3)?, a.u32(5), host(a, 6)?)
     }),
-    changing("glCompressedTexImage2D", |gl, a| {
-        gl.define(Place::of(a, 2)?, a.u32(2), size(a, 3)?, a.u32(5), Texels::Blocks(a.u32(2), a.arg(7)))
+    image_function("glTexSubImage1D", |gl, a| gl.replace(ImageTarget::of(a, 1)?, span(a, 2, 3)?, host(a, 4)?)),
+    image_function("glTexSubImage2D", |gl, a| gl.replace(ImageTarget::of(a, 2)?, a.rect(2)?, host(a, 6)?)),
+    image_function("glCopyTexImage1D", |gl, a| {
+        gl.define(ImageTarget::of(a, 1)?, a.u32(2), (a.count(5)?, 1), a.u32(6), window(a, 3))
     }),
-    changing("glCompressedTexSubImage2D", |gl, a| {
-        gl.replace(Place::of(a, 2)?, a.rect(2)?, Texels::Blocks(a.u32(6), a.arg(8)))
+    image_function("glCopyTexImage2D", |gl, a| {
+        gl.define(ImageTarget::of(a, 2)?, a.u32(2), size(a, 5)?, a.u32(7), window(a, 3))
     }),
-    changing("glTexImage3D", volume),
-    changing("glCompressedTexImage3D", volume),
-    changing("glTexStorage3D", volume),
-    changing("glTexStorage1D", |gl, a| storage(gl, a, (a.count(3)?, 1))),
-    changing("glTexStorage2D", |gl, a| storage(gl, a, size(a, 3)?)),
-    changing("glGenerateMipmap", |gl, a| {
+    image_function("glCopyTexSubImage1D", |gl, a| gl.replace(ImageTarget::of(a, 1)?, span(a, 2, 5)?, window(a, 3))),
+    image_function("glCopyTexSubImage2D", |gl, a| {
+        gl.replace(ImageTarget::of(a, 2)?, Rect::new(a.i32(2), a.i32(3), a.count(6)?, a.count(7)?), window(a, 4))
+    }),
+    image_function("glCompressedTexImage2D", |gl, a| {
+        gl.define(ImageTarget::of(a, 2)?, a.u32(2), size(a, 3)?, a.u32(5), Texels::Blocks(a.u32(2), a.arg(7)))
+    }),
+    image_function("glCompressedTexSubImage2D", |gl, a| {
+        gl.replace(ImageTarget::of(a, 2)?, a.rect(2)?, Texels::Blocks(a.u32(6), a.arg(8)))
+    }),
+    image_function("glTexImage3D", volume),
+    image_function("glCompressedTexImage3D", volume),
+    image_function("glTexStorage3D", volume),
+    image_function("glTexStorage1D", |gl, a| storage(gl, a, (a.count(3)?, 1))),
+    image_function("glTexStorage2D", |gl, a| storage(gl, a, size(a, 3)?)),
+    image_function("glGenerateMipmap", |gl, a| {
         let target = Target::of(a.u32(0))?;
         (0..target.faces()).try_for_each(|face| gl.generate_mipmaps(target, face))
     }),
@@ -47,15 +53,15 @@ pub const FUNCTIONS: &[Function] = &[
 
 /// One image of a bound texture.
 #[derive(Clone, Copy)]
-struct Place {
+struct ImageTarget {
     target: Target,
     face: u8,
     level: u8,
 }
 
-impl Place {
+impl ImageTarget {
     /// From the first two arguments of a function for textures of this many dimensions.
-    fn of(a: &Args, dimensions: u8) -> Outcome<Self> {
+    fn of(a: &Args, dimensions: u8) -> GlResult<Self> {
         let (target, face) = match nth(a.u32(0), GL_TEXTURE_CUBE_MAP_POSITIVE_X, 6) {
             Ok(face) => (Target::Cube, face as u8),
             Err(_) => {
@@ -63,13 +69,13 @@ impl Place {
             }
         };
         let levels = if target == Target::Rectangle { 1 } else { LEVELS };
-        require((target == Target::Line) == (dimensions == 1) && a.u32(1) < levels.into())?;
+        require((target == Target::OneD) == (dimensions == 1) && a.u32(1) < levels.into())?;
         Ok(Self { target, face, level: a.u32(1) as u8 })
     }
 
     /// How wide a border is in x and y.
     fn margins(self, border: u32) -> (u32, u32) {
-        (border, if self.target == Target::Line { 0 } else { border })
+        (border, if self.target == Target::OneD { 0 } else { border })
     }
 
     fn in_texture(self, texture: &Texture) -> TextureLevel {
@@ -97,17 +103,17 @@ enum Decoded {
     Window(Rect),
 }
 
-fn size(a: &Args, first: usize) -> Outcome<(u32, u32)> {
+fn size(a: &Args, first: usize) -> GlResult<(u32, u32)> {
     Ok((a.count(first)?, a.count(first + 1)?))
 }
 
-fn span(a: &Args, offset: usize, width: usize) -> Outcome<Rect> {
+fn span(a: &Args, offset: usize, width: usize) -> GlResult<Rect> {
     Ok(Rect::new(a.i32(offset), 0, a.count(width)?, 1))
 }
 
-fn host<'a>(a: &'a Args, first: usize) -> Outcome<Texels<'a>> {
+fn host<'a>(a: &'a Args, first: usize) -> GlResult<Texels<'a>> {
     match Layout::of(a.u32(first), a.u32(first + 1)) {
-        Err(Fault::Enum(0x8000.. | GL_HALF_FLOAT)) => Ok(Texels::Host(None, a.arg(first + 2))),
+        Err(GlError::Enum(0x8000.. | GL_HALF_FLOAT)) => Ok(Texels::Host(None, a.arg(first + 2))),
         layout => Ok(Texels::Host(Some(layout?), a.arg(first + 2))),
     }
 }
@@ -116,23 +122,23 @@ fn window(a: &Args, first: usize) -> Texels<'static> {
     Texels::Window(a.i32(first), a.i32(first + 1))
 }
 
-fn volume(gl: &mut Gl, a: &Args) -> Outcome {
+fn volume(gl: &mut Gl, a: &Args) -> GlResult {
     set(&mut gl.bound_texture(Target::of(a.u32(0))?)?.unsupported, Some(Feature::VolumeTextures))
 }
 
-fn storage(gl: &mut Gl, a: &Args, (width, height): (u32, u32)) -> Outcome {
+fn storage(gl: &mut Gl, a: &Args, (width, height): (u32, u32)) -> GlResult {
     let target = Target::of(a.u32(0))?;
-    require(a.count(1)? <= LEVELS.into() && target != Target::Volume)?;
+    require(a.count(1)? <= LEVELS.into() && target != Target::ThreeD)?;
     for (face, level) in (0..target.faces()).flat_map(|face| (0..a.u32(1) as u8).map(move |level| (face, level))) {
         let size = ((width >> level).max(1), (height >> level).max(1));
-        gl.define(Place { target, face, level }, a.u32(2), size, 0, Texels::None)?;
+        gl.define(ImageTarget { target, face, level }, a.u32(2), size, 0, Texels::None)?;
     }
     Ok(())
 }
 
 impl Gl {
     /// Reads the `part` that is wanted of an image of `size`.
-    fn decode(&self, texels: Texels, size: (u32, u32), part: Rect, format: Internal) -> Outcome<Decoded> {
+    fn decode(&self, texels: Texels, size: (u32, u32), part: Rect, format: Internal) -> GlResult<Decoded> {
         let paletted = format.storage == TextureFormat::Palette;
         Ok(match texels {
             Texels::None => Decoded::None,
@@ -150,7 +156,7 @@ impl Gl {
                 let blocks = blocks(name)?;
                 require(Internal::of(name)?.storage == format.storage && part == Rect::sized(size.0, size.1))?;
                 let Some(data) = self.pixel_data(pointer)? else { return Ok(Decoded::None) };
-                let image = blocks.decode(size.0, size.1, data, blocks.row_bytes(size.0)).ok_or(Fault::Rejected)?;
+                let image = blocks.decode(size.0, size.1, data, blocks.row_bytes(size.0)).ok_or(GlError::Rejected)?;
                 Decoded::Colors(image)
             }
             Texels::Window(x, y) => {
@@ -160,42 +166,57 @@ impl Gl {
         })
     }
 
-    /// An image that cannot be had is reported by the draws that use the texture, and not by this call.
-    fn withhold(&mut self, place: Place, outcome: Outcome) -> Outcome {
-        let Err(Fault::Unsupported(feature)) = outcome else { return outcome };
-        set(&mut self.bound_texture(place.target)?.unsupported, Some(feature))
+    /// Marks the texture if its image is not supported, so that only the frames that draw with it are unsound.
+    fn defer_unsupported(&mut self, image_target: ImageTarget, result: GlResult) -> GlResult {
+        let Err(GlError::Unsupported(feature)) = result else { return result };
+        set(&mut self.bound_texture(image_target.target)?.unsupported, Some(feature))
     }
 
     /// `size` includes the border.
-    fn define(&mut self, place: Place, internal: u32, size: (u32, u32), border: u32, texels: Texels) -> Outcome {
-        let outcome = Internal::of(internal).and_then(|format| self.define_as(place, format, size, border, texels));
-        if let Err(Fault::Unsupported(_)) = outcome {
-            self.bound_texture(place.target)?.levels.remove(&(place.face, place.level));
+    fn define(
+        &mut self,
+        image_target: ImageTarget,
+        internal: u32,
+        size: (u32, u32),
+        border: u32,
+        texels: Texels,
+    ) -> GlResult {
+        let result =
+            Internal::of(internal).and_then(|format| self.define_as(image_target, format, size, border, texels));
+        if let Err(GlError::Unsupported(_)) = result {
+            self.bound_texture(image_target.target)?.levels.remove(&(image_target.face, image_target.level));
         }
-        self.withhold(place, outcome)
+        self.defer_unsupported(image_target, result)
     }
 
-    fn define_as(&mut self, place: Place, format: Internal, outer: (u32, u32), border: u32, texels: Texels) -> Outcome {
-        let may_have_border = place.target != Target::Rectangle && !format.is_compressed();
-        require(border <= may_have_border.into() && (place.target != Target::Cube || outer.0 == outer.1))?;
-        let (left, bottom) = place.margins(border);
-        let size = outer.0.checked_sub(2 * left).zip(outer.1.checked_sub(2 * bottom)).ok_or(Fault::Rejected)?;
+    fn define_as(
+        &mut self,
+        image_target: ImageTarget,
+        format: Internal,
+        outer: (u32, u32),
+        border: u32,
+        texels: Texels,
+    ) -> GlResult {
+        let may_have_border = image_target.target != Target::Rectangle && !format.is_compressed();
+        require(border <= may_have_border.into() && (image_target.target != Target::Cube || outer.0 == outer.1))?;
+        let (left, bottom) = image_target.margins(border);
+        let size = outer.0.checked_sub(2 * left).zip(outer.1.checked_sub(2 * bottom)).ok_or(GlError::Rejected)?;
         if size.0.max(size.1) > MAX_SIDE {
             return Err(Feature::LargeImages.into());
         }
         let inside = Rect::new(left as i32, bottom as i32, size.0, size.1);
         if inside.is_empty() {
-            self.bound_texture(place.target)?.levels.remove(&(place.face, place.level));
+            self.bound_texture(image_target.target)?.levels.remove(&(image_target.face, image_target.level));
             return Ok(());
         }
         let decoded = self.decode(texels, outer, inside, format)?;
-        let indices = (format.storage == TextureFormat::Palette).then(|| self.budget.another((size.0 * size.1).into()));
+        let indices = (format.storage == TextureFormat::Palette).then(|| self.budget.reserve((size.0 * size.1).into()));
 
-        let texture = self.bound_texture(place.target)?;
-        let to = place.in_texture(texture);
+        let texture = self.bound_texture(image_target.target)?;
+        let to = image_target.in_texture(texture);
         texture.paletted.define(to, size, indices.transpose()?);
-        texture.levels.insert((place.face, place.level), Level { size, border, format });
-        texture.unsupported.take_if(|_| place.level == 0);
+        texture.levels.insert((image_target.face, image_target.level), Level { size, border, format });
+        texture.unsupported.take_if(|_| image_target.level == 0);
         texture.sent = true;
         let definition = stream::Texture::default().with_id(to.texture).with_face(to.face).with_level(to.level);
         let (definition, rest) = match decoded {
@@ -203,13 +224,17 @@ impl Gl {
             rest => (definition.with_size(size), rest),
         };
         self.sink.push(Command::Texture(definition.with_format(format.storage)));
-        self.store(place, Rect::sized(size.0, size.1), rest)
+        self.store(image_target, Rect::sized(size.0, size.1), rest)
     }
 
     /// `rect` counts from the first texel inside the border.
-    fn replace(&mut self, place: Place, rect: Rect, texels: Texels) -> Outcome {
-        let level = *self.bound_texture(place.target)?.levels.get(&(place.face, place.level)).ok_or(Fault::Rejected)?;
-        let ((left, bottom), (width, height)) = (place.margins(level.border), level.size);
+    fn replace(&mut self, image_target: ImageTarget, rect: Rect, texels: Texels) -> GlResult {
+        let level = *self
+            .bound_texture(image_target.target)?
+            .levels
+            .get(&(image_target.face, image_target.level))
+            .ok_or(GlError::Rejected)?;
+        let ((left, bottom), (width, height)) = (image_target.margins(level.border), level.size);
         let bordered = Rect::new(-(left as i32), -(bottom as i32), width + 2 * left, height + 2 * bottom);
         let inside = rect.intersection(Rect::sized(width, height));
         require(rect.intersection(bordered) == rect && !inside.is_empty())?;
@@ -221,14 +246,14 @@ impl Gl {
         }
         let part = Rect { x: inside.x - rect.x, y: inside.y - rect.y, ..inside };
         let decoded = self.decode(texels, (rect.width, rect.height), part, level.format);
-        let outcome = decoded.and_then(|decoded| self.store(place, inside, decoded));
-        self.withhold(place, outcome)
+        let result = decoded.and_then(|decoded| self.store(image_target, inside, decoded));
+        self.defer_unsupported(image_target, result)
     }
 
-    fn store(&mut self, place: Place, rect: Rect, decoded: Decoded) -> Outcome {
-        let texture = self.bound_texture(place.target)?;
-        let (to, parameters) = (place.in_texture(texture), &texture.parameters);
-        let generates = parameters.generate_mipmap && parameters.base_level == place.level.into();
+    fn store(&mut self, image_target: ImageTarget, rect: Rect, decoded: Decoded) -> GlResult {
+        let texture = self.bound_texture(image_target.target)?;
+        let (to, parameters) = (image_target.in_texture(texture), &texture.parameters);
+        let generates = parameters.generate_mipmap && parameters.base_level == image_target.level.into();
         match decoded {
             Decoded::None => {}
             Decoded::Colors(image) => {
@@ -239,13 +264,13 @@ impl Gl {
             Decoded::Indices(indices) => texture.paletted.write(to, rect, &indices),
             Decoded::Window(from) => self.copy_to_texture(from, to, (rect.x, rect.y))?,
         }
-        if generates { self.generate_mipmaps(place.target, place.face) } else { Ok(()) }
+        if generates { self.generate_mipmaps(image_target.target, image_target.face) } else { Ok(()) }
     }
 
-    fn generate_mipmaps(&mut self, target: Target, face: u8) -> Outcome {
+    fn generate_mipmaps(&mut self, target: Target, face: u8) -> GlResult {
         let texture = self.bound_texture(target)?;
-        let first = u8::try_from(texture.parameters.base_level).map_err(|_| Fault::Rejected)?;
-        let top = *texture.levels.get(&(face, first)).ok_or(Fault::Rejected)?;
+        let first = u8::try_from(texture.parameters.base_level).map_err(|_| GlError::Rejected)?;
+        let top = *texture.levels.get(&(face, first)).ok_or(GlError::Rejected)?;
         if target == Target::Rectangle
             || first + top.levels_below() >= LEVELS
             || texture.parameters.max_level <= first.into()

@@ -8,49 +8,36 @@ pub mod objects;
 pub mod palette;
 
 use super::prelude::*;
+use super::units::UNITS;
 use stream::Stage;
-
-pub const UNITS: usize = 8;
-/// Later drivers have more units, which only shaders read. Calls for any of them go to one spare.
-pub const UNITS_AND_SPARE: usize = UNITS + 1;
-
-/// The unit that an enumeration names, or the spare.
-pub fn unit(name: u32) -> Outcome<usize> {
-    nth(name, GL_TEXTURE0, 192).map(|unit| unit.min(UNITS))
-}
-
-/// The same for what only the real units have: texture coordinates.
-pub fn coordinate_set(name: u32) -> Outcome<usize> {
-    unit(name).and_then(|unit| require(unit < UNITS).and(Ok(unit)))
-}
 
 /// A kind of texture. Where several are enabled on a unit, the last one here is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Target {
-    Line,
-    Flat,
+    OneD,
+    TwoD,
     Rectangle,
-    Volume,
+    ThreeD,
     Cube,
 }
 
 impl Target {
-    pub const ALL: [Self; 5] = [Self::Line, Self::Flat, Self::Rectangle, Self::Volume, Self::Cube];
+    pub const ALL: [Self; 5] = [Self::OneD, Self::TwoD, Self::Rectangle, Self::ThreeD, Self::Cube];
 
-    pub fn of(name: u32) -> Outcome<Self> {
+    pub fn of(name: u32) -> GlResult<Self> {
         Ok(match name {
-            GL_TEXTURE_1D => Self::Line,
-            GL_TEXTURE_2D => Self::Flat,
+            GL_TEXTURE_1D => Self::OneD,
+            GL_TEXTURE_2D => Self::TwoD,
             GL_TEXTURE_RECTANGLE => Self::Rectangle,
-            GL_TEXTURE_3D => Self::Volume,
+            GL_TEXTURE_3D => Self::ThreeD,
             GL_TEXTURE_CUBE_MAP => Self::Cube,
             // A proxy only asks whether a texture would fit.
             GL_PROXY_TEXTURE_1D
             | GL_PROXY_TEXTURE_2D
             | GL_PROXY_TEXTURE_3D
             | GL_PROXY_TEXTURE_RECTANGLE
-            | GL_PROXY_TEXTURE_CUBE_MAP => return Err(Fault::Rejected),
-            other => return Err(Fault::Enum(other)),
+            | GL_PROXY_TEXTURE_CUBE_MAP => return Err(GlError::Rejected),
+            other => return Err(GlError::Enum(other)),
         })
     }
 

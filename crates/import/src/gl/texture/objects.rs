@@ -1,19 +1,20 @@
 //! Texture objects: their names, parameters and completeness.
 
+use super::Target;
 use super::formats::{Base, Internal};
 use super::palette::Paletted;
-use super::{Target, UNITS};
 use crate::apitrace::Value;
-use crate::budget::Charge;
+use crate::budget::Reservation;
 use crate::gl::prelude::*;
 use crate::gl::scalar::clamp_color;
+use crate::gl::units::{UNITS, texture_unit};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 use stream::{Filter, Sampler, TextureFormat, TextureId, Wrap};
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::listed("glActiveTexture", |gl, a| set(&mut gl.cx.active_unit, super::unit(a.u32(0))?)),
+    Function::listed("glActiveTexture", |gl, a| set(&mut gl.cx.active_unit, texture_unit(a.u32(0))?)),
     Function::listed("glSelectTexture", |gl, a| {
         gl.cx.active_unit = nth(a.u32(0), GL_TEXTURE0_SGIS, 2)?;
         set(&mut gl.cx.arrays.unit, gl.cx.active_unit)
@@ -64,7 +65,7 @@ pub struct Texture {
     pub unsupported: Option<Feature>,
     /// A command has defined it.
     pub sent: bool,
-    _charge: Charge,
+    _reservation: Reservation,
 }
 
 /// What a stage needs to know of a complete texture.
@@ -109,7 +110,7 @@ impl Texture {
         sampler.border = base.keep(sampler.border, 0.0, 1.0);
         let scale = match self.target {
             Target::Rectangle => [top.size.0, top.size.1].map(|texels| 1.0 / texels as f32),
-            Target::Line => {
+            Target::OneD => {
                 sampler.wrap[1] = Wrap::Edge;
                 [1.0, 0.0]
             }
@@ -191,30 +192,30 @@ impl Context {
 
 impl Gl {
     /// Makes the texture if it is new.
-    fn texture(&mut self, key: Key, target: Target) -> Outcome<&mut Texture> {
+    fn texture(&mut self, key: Key, target: Target) -> GlResult<&mut Texture> {
         Ok(match self.objects.textures.0.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Texture {
-                id: self.serial.texture(),
+                id: self.ids.next_texture(),
                 target,
                 parameters: Parameters::of(target),
                 levels: BTreeMap::new(),
                 paletted: Paletted::default(),
                 unsupported: None,
                 sent: false,
-                // With room for its levels.
-                _charge: self.budget.another(2048)?,
+                // Enough for the texture and its map of levels.
+                _reservation: self.budget.reserve(2048)?,
             }),
         })
     }
 
     /// The texture that is bound to a target of the active unit.
-    pub(super) fn bound_texture(&mut self, target: Target) -> Outcome<&mut Texture> {
+    pub(super) fn bound_texture(&mut self, target: Target) -> GlResult<&mut Texture> {
         self.texture(self.cx.texture_key(self.cx.active_unit, target), target)
     }
 }
 
-fn delete(gl: &mut Gl, a: &Args) -> Outcome {
+fn delete(gl: &mut Gl, a: &Args) -> GlResult {
     for name in a.arg(1).items().map(Value::u32) {
         if let Some(texture) = gl.objects.textures.0.remove(&Key::Named(name)) {
             gl.cx.unbind_texture(name);
@@ -227,7 +228,7 @@ fn delete(gl: &mut Gl, a: &Args) -> Outcome {
     Ok(())
 }
 
-fn wrap(name: u32) -> Outcome<Wrap> {
+fn wrap(name: u32) -> GlResult<Wrap> {
     Ok(match name {
         GL_REPEAT => Wrap::Repeat,
         GL_MIRRORED_REPEAT => Wrap::Mirror,
@@ -237,12 +238,12 @@ fn wrap(name: u32) -> Outcome<Wrap> {
         GL_MIRROR_CLAMP_EXT => Wrap::MirrorClamp,
         GL_MIRROR_CLAMP_TO_EDGE => Wrap::MirrorEdge,
         GL_MIRROR_CLAMP_TO_BORDER_EXT => Wrap::MirrorBorder,
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     })
 }
 
 /// The filter within a level, and the one between levels.
-fn filters(name: u32) -> Outcome<(Filter, Option<Filter>)> {
+fn filters(name: u32) -> GlResult<(Filter, Option<Filter>)> {
     use Filter::{Linear, Nearest};
     Ok(match name {
         GL_NEAREST => (Nearest, None),
@@ -251,15 +252,15 @@ fn filters(name: u32) -> Outcome<(Filter, Option<Filter>)> {
         GL_LINEAR_MIPMAP_NEAREST => (Linear, Some(Nearest)),
         GL_NEAREST_MIPMAP_LINEAR => (Nearest, Some(Linear)),
         GL_LINEAR_MIPMAP_LINEAR => (Linear, Some(Linear)),
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     })
 }
 
-fn parameter(gl: &mut Gl, a: &Args) -> Outcome {
+fn parameter(gl: &mut Gl, a: &Args) -> GlResult {
     let target = Target::of(a.u32(0))?;
     let Parameters { sampler, base_level, max_level, generate_mipmap } = &mut gl.bound_texture(target)?.parameters;
     let (number, name) = (a.param(2), a.enum_param(2));
-    let level = u32::try_from(a.int_param(2)).map_err(|_| Fault::Rejected);
+    let level = u32::try_from(a.int_param(2)).map_err(|_| GlError::Rejected);
     let unless_rectangle = |allowed: bool| require(allowed || target != Target::Rectangle);
     match a.u32(1) {
         GL_TEXTURE_MAG_FILTER => sampler.magnify = filters(one_of(name, &[GL_NEAREST, GL_LINEAR])?)?.0,
@@ -282,7 +283,7 @@ fn parameter(gl: &mut Gl, a: &Args) -> Outcome {
         // Advice, and what acts only on 3D and depth textures.
         GL_TEXTURE_PRIORITY | GL_TEXTURE_WRAP_R | GL_TEXTURE_COMPARE_FAIL_VALUE_ARB => {}
         GL_DEPTH_TEXTURE_MODE | GL_TEXTURE_COMPARE_MODE | GL_TEXTURE_COMPARE_FUNC => {}
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     }
     Ok(())
 }

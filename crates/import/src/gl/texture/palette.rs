@@ -2,7 +2,7 @@
 
 use super::Target;
 use super::formats::{Base, Internal};
-use crate::budget::Charge;
+use crate::budget::Reservation;
 use crate::gl::pixels::unpack::{HostPixels, Layout};
 use crate::gl::prelude::*;
 use crate::sink::Sink;
@@ -12,13 +12,13 @@ use stream::{Image, Mipmaps, Rect, TextureLevel, Upload};
 pub const FUNCTIONS: &[Function] = &[
     Function::unpacking("glColorTable", Dirty::STAGES, |gl, a| {
         require(a.u32(2).is_power_of_two())?;
-        let (base, colors, version) = (Internal::of(a.u32(1))?.base, entries(gl, a)?, gl.serial.take());
+        let (base, colors, version) = (Internal::of(a.u32(1))?.base, entries(gl, a)?, gl.ids.next_serial());
         set(palette(gl, a.u32(0))?, Palette { base: Some(base), unsent: colors.len(), colors, version })
     }),
     Function::unpacking("glColorSubTable", Dirty::STAGES, |gl, a| {
-        let (start, colors, version) = (a.count(1)? as usize, entries(gl, a)?, gl.serial.take());
+        let (start, colors, version) = (a.count(1)? as usize, entries(gl, a)?, gl.ids.next_serial());
         let palette = palette(gl, a.u32(0))?;
-        palette.colors.get_mut(start..start + colors.len()).ok_or(Fault::Rejected)?.copy_from_slice(&colors);
+        palette.colors.get_mut(start..start + colors.len()).ok_or(GlError::Rejected)?.copy_from_slice(&colors);
         palette.unsent = palette.colors.len().min(palette.unsent + colors.len());
         set(&mut palette.version, version)
     }),
@@ -47,7 +47,7 @@ struct Indexed {
     /// The parts whose indices have changed since.
     changed: Vec<Rect>,
     mipmaps: Option<Mipmaps>,
-    _charge: Charge,
+    _reservation: Reservation,
 }
 
 /// A texture's own palette, and those of its levels that hold indices.
@@ -55,18 +55,20 @@ struct Indexed {
 pub struct Paletted {
     own: Palette,
     levels: BTreeMap<TextureLevel, Indexed>,
-    /// That of the palette last applied.
+    /// The base format of the palette that it was last sent with.
     pub base: Option<Base>,
 }
 
 impl Paletted {
-    /// A level holds indices if it comes with a charge for them.
-    pub fn define(&mut self, level: TextureLevel, size: (u32, u32), charge: Option<Charge>) {
+    /// Replaces a level. `reservation` is the memory for its indices; `None` if the new level is not paletted.
+    pub fn define(&mut self, level: TextureLevel, size: (u32, u32), reservation: Option<Reservation>) {
         self.levels.remove(&level);
-        if let Some(_charge) = charge {
+        if let Some(_reservation) = reservation {
             let indices = vec![0; (size.0 * size.1) as usize];
-            self.levels
-                .insert(level, Indexed { size, indices, sent_with: None, changed: Vec::new(), mipmaps: None, _charge });
+            self.levels.insert(
+                level,
+                Indexed { size, indices, sent_with: None, changed: Vec::new(), mipmaps: None, _reservation },
+            );
         }
     }
 
@@ -128,17 +130,17 @@ impl Paletted {
     }
 }
 
-fn palette(gl: &mut Gl, target: u32) -> Outcome<&mut Palette> {
+fn palette(gl: &mut Gl, target: u32) -> GlResult<&mut Palette> {
     match target {
         GL_SHARED_TEXTURE_PALETTE_EXT => Ok(&mut gl.cx.shared_palette),
         // The tables of the imaging subset, and their proxies, are reported where they are enabled.
-        GL_COLOR_TABLE..=GL_PROXY_POST_COLOR_MATRIX_COLOR_TABLE => Err(Fault::Rejected),
+        GL_COLOR_TABLE..=GL_PROXY_POST_COLOR_MATRIX_COLOR_TABLE => Err(GlError::Rejected),
         texture => Ok(&mut gl.bound_texture(Target::of(texture)?)?.paletted.own),
     }
 }
 
 /// Both functions end in count, format, type and data.
-fn entries(gl: &Gl, a: &Args) -> Outcome<Vec<[u8; 4]>> {
+fn entries(gl: &Gl, a: &Args) -> GlResult<Vec<[u8; 4]>> {
     let (count, layout) = (a.count(2)?, Layout::of(a.u32(3), a.u32(4))?);
     require((1..=MOST_ENTRIES).contains(&count) && layout.is_color())?;
     let Some(data) = gl.pixel_data(a.arg(5))? else { return Ok(vec![[0; 4]; count as usize]) };

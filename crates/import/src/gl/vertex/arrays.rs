@@ -3,10 +3,10 @@
 use super::fetch::{Array, Blob, Format, Source};
 use super::slot;
 use crate::apitrace::Value;
-use crate::budget::Charge;
+use crate::budget::Reservation;
 use crate::gl::prelude::*;
 use crate::gl::scalar::Scalar;
-use crate::gl::texture::coordinate_set;
+use crate::gl::units::coordinate_set;
 use rustc_hash::FxHashMap;
 
 pub const FUNCTIONS: &[Function] = &[
@@ -94,10 +94,10 @@ impl Arrays {
 
 /// The vertex array objects that are not bound.
 #[derive(Default)]
-pub struct ArrayObjects(FxHashMap<u32, (ArrayObject, Charge)>);
+pub struct ArrayObjects(FxHashMap<u32, (ArrayObject, Reservation)>);
 
 impl Gl {
-    pub(in crate::gl) fn enable_array(&mut self, name: u32, on: bool) -> Outcome {
+    pub(in crate::gl) fn enable_array(&mut self, name: u32, on: bool) -> GlResult {
         let arrays = &mut self.cx.arrays;
         let slot = match name {
             GL_VERTEX_ARRAY => slot::POSITION,
@@ -110,12 +110,12 @@ impl Gl {
             GL_TEXTURE_COORD_ARRAY => arrays.texcoord_slot(),
             GL_PRIMITIVE_RESTART_NV | GL_PRIMITIVE_RESTART => return set(&mut arrays.restarts, on),
             GL_INDEX_ARRAY | GL_VERTEX_ARRAY_RANGE_NV => return Ok(()),
-            other => return Err(Fault::Enum(other)),
+            other => return Err(GlError::Enum(other)),
         };
         set(&mut arrays.object.arrays[slot].enabled, on)
     }
 
-    fn point(&mut self, slot: usize, size: u32, scalar: u32, stride: u32, pointer: Value) -> Outcome {
+    fn point(&mut self, slot: usize, size: u32, scalar: u32, stride: u32, pointer: Value) -> GlResult {
         if matches!(scalar, GL_HALF_FLOAT | GL_FIXED | GL_INT_2_10_10_10_REV | GL_UNSIGNED_INT_2_10_10_10_REV) {
             return set(&mut self.cx.arrays.object.arrays[slot].source, Source::Unsupported);
         }
@@ -123,24 +123,21 @@ impl Gl {
         self.point_at(slot, format, pointer, 0)
     }
 
-    fn point_at(&mut self, slot: usize, format: Format, pointer: Value, offset: usize) -> Outcome {
+    fn point_at(&mut self, slot: usize, format: Format, pointer: Value, offset: usize) -> GlResult {
         let array = &mut self.cx.arrays.object.arrays[slot];
         array.format = format;
         let in_buffer = || self.objects.buffers.resolve(pointer, self.cx.buffer_bindings.array);
         array.source = match (pointer.bytes(), std::mem::take(&mut array.source)) {
-            (Some(blob), old) => Source::Blob(Blob::replacing(
-                old,
-                blob.get(offset..).unwrap_or_default(),
-                &self.budget,
-                &mut self.serial,
-            )?),
+            (Some(blob), old) => {
+                Source::Blob(Blob::replacing(old, blob.get(offset..).unwrap_or_default(), &self.budget, &mut self.ids)?)
+            }
             (None, _) => in_buffer().map_or(Source::Missing, |pointer| Source::Buffer(pointer.plus(offset))),
         };
         Ok(())
     }
 }
 
-fn format(slot: usize, size: u32, scalar: Scalar, stride: u32) -> Outcome<Format> {
+fn format(slot: usize, size: u32, scalar: Scalar, stride: u32) -> GlResult<Format> {
     let bgra = size == GL_BGRA && scalar == Scalar::U8 && matches!(slot, slot::COLOR | slot::SECONDARY);
     let size = if bgra { 4 } else { size };
     let sizes = match slot {
@@ -155,15 +152,15 @@ fn format(slot: usize, size: u32, scalar: Scalar, stride: u32) -> Outcome<Format
 }
 
 /// The functions whose arguments start with size, type and stride.
-fn sized(gl: &mut Gl, a: &Args, slot: usize, pointer: usize) -> Outcome {
+fn sized(gl: &mut Gl, a: &Args, slot: usize, pointer: usize) -> GlResult {
     gl.point(slot, a.u32(0), a.u32(1), a.count(2)?, a.arg(pointer))
 }
 
-fn enable_generic(gl: &mut Gl, a: &Args, on: bool) -> Outcome {
+fn enable_generic(gl: &mut Gl, a: &Args, on: bool) -> GlResult {
     if a.u32(0) == 0 { set(&mut gl.cx.arrays.object.arrays[GENERIC].enabled, on) } else { Ok(()) }
 }
 
-fn interleaved(gl: &mut Gl, a: &Args) -> Outcome {
+fn interleaved(gl: &mut Gl, a: &Args) -> GlResult {
     /// Stands for a colour of four bytes.
     const BYTES: u32 = 1;
     /// Words of texture coordinates, colour, normal and position, for each format from `GL_V2F` on.
@@ -191,10 +188,10 @@ fn interleaved(gl: &mut Gl, a: &Args) -> Outcome {
     Ok(())
 }
 
-fn bind_object(gl: &mut Gl, name: u32) -> Outcome {
+fn bind_object(gl: &mut Gl, name: u32) -> GlResult {
     let Context { arrays, array_objects: ArrayObjects(unbound), .. } = &mut *gl.cx;
-    let charge = gl.budget.another(size_of::<ArrayObject>() as u64)?;
-    unbound.insert(arrays.name, (std::mem::take(&mut arrays.object), charge));
+    let reservation = gl.budget.reserve(size_of::<ArrayObject>() as u64)?;
+    unbound.insert(arrays.name, (std::mem::take(&mut arrays.object), reservation));
     arrays.object = unbound.remove(&name).map(|(object, _)| object).unwrap_or_default();
     set(&mut arrays.name, name)
 }

@@ -5,7 +5,6 @@ use super::immediate::Step;
 use super::{Geometry, primitive, slot};
 use crate::apitrace::Value;
 use crate::error::Limit;
-use crate::gl::lists::Entry;
 use crate::gl::prelude::*;
 use std::sync::Arc;
 use stream::{Draw, Primitive};
@@ -48,23 +47,23 @@ const ELEMENTS: Limit = Limit { most: 1 << 24, what: "vertices or indices in a d
 const DRAWS: Limit = Limit { most: 1 << 18, what: "draws in one call" };
 
 /// `count`, if it is within the limit. A draw that goes past it is skipped, and the recording goes on.
-fn within(limit: Limit, count: usize) -> Outcome<usize> {
-    limit.check(count as u64).map_err(|_| Fault::Oversized(limit))
+fn within(limit: Limit, count: usize) -> GlResult<usize> {
+    limit.check(count as u64).map_err(|_| GlError::Oversized(limit))
 }
 
 /// Makes all the draws of one call, even if some fail, and gives the first failure.
-fn each_draw(outcomes: impl Iterator<Item = Outcome>) -> Outcome {
+fn each_draw(results: impl Iterator<Item = GlResult>) -> GlResult {
     let mut first = Ok(());
-    for outcome in outcomes {
-        if let Err(Fault::Fatal(_)) = outcome {
-            return outcome;
+    for result in results {
+        if let Err(GlError::Fatal(_)) = result {
+            return result;
         }
-        first = first.and(outcome);
+        first = first.and(result);
     }
     first
 }
 
-fn counts<'a>(a: &'a Args, index: usize) -> Outcome<impl Iterator<Item = u32> + 'a> {
+fn counts<'a>(a: &'a Args, index: usize) -> GlResult<impl Iterator<Item = u32> + 'a> {
     let counts = a.arg(index).items();
     within(DRAWS, counts.clone().count())?;
     require(counts.clone().all(|count| count.i32() >= 0)).map(|()| counts.map(Value::u32))
@@ -77,18 +76,18 @@ fn modes<'a>(a: &'a Args, stride: usize) -> impl Iterator<Item = u32> + 'a {
 }
 
 /// The range is only a promise, which programs break: the indices themselves say what is drawn.
-fn range_elements(gl: &mut Gl, a: &Args) -> Outcome {
+fn range_elements(gl: &mut Gl, a: &Args) -> GlResult {
     require(a.u32(1) <= a.u32(2))?;
     gl.draw_elements(a.u32(0), a.count(3)?, a.u32(4), a.arg(5), a.i32(6))
 }
 
-fn multiple_elements(gl: &mut Gl, a: &Args) -> Outcome {
+fn multiple_elements(gl: &mut Gl, a: &Args) -> GlResult {
     let bases = a.arg(5).items().map(Value::i32).chain(std::iter::repeat(0));
     let draws = counts(a, 1)?.zip(a.arg(3).items()).zip(bases);
     each_draw(draws.map(|((count, indices), base)| gl.draw_elements(a.u32(0), count, a.u32(2), indices, base)))
 }
 
-fn array_element(gl: &mut Gl, a: &Args) -> Outcome {
+fn array_element(gl: &mut Gl, a: &Args) -> GlResult {
     if gl.cx.arrays.restart() == Some(a.u32(0)) {
         return gl.submit(Step::Restart);
     }
@@ -104,13 +103,13 @@ fn array_element(gl: &mut Gl, a: &Args) -> Outcome {
             Ok(element) => gl.submit_value(slot, element.components() as u8, element.get(0).unwrap_or_default())?,
             // Only the end of the primitive shows whether the draw reads this array.
             Err(_) if slot != slot::POSITION && gl.cx.compiling.is_none() => gl.cx.assembler.unreadable |= 1 << slot,
-            Err(fault) => return Err(fault),
+            Err(error) => return Err(error),
         }
     }
     Ok(())
 }
 
-/// The elements that some indices use, and the indices counted among those.
+/// The elements that `indices` use, and the indices renumbered to point into that selection.
 fn select(indices: &[u32], base: i32) -> Option<(Selection, Arc<[u32]>)> {
     /// Past this many elements in the range for each index, it pays to pick out those that are used.
     const SPARSE: usize = 2;
@@ -127,14 +126,21 @@ fn select(indices: &[u32], base: i32) -> Option<(Selection, Arc<[u32]>)> {
 }
 
 impl Gl {
-    fn draw_range(&mut self, primitive: Primitive, first: u32, count: u32) -> Outcome {
+    fn draw_range(&mut self, primitive: Primitive, first: u32, count: u32) -> GlResult {
         let (first, count) = (first as usize, within(ELEMENTS, count as usize)?);
         if count == 0 { Ok(()) } else { self.draw_arrays(primitive, &Selection::Range(first..first + count), None) }
     }
 
-    fn draw_elements(&mut self, mode: u32, count: u32, scalar: u32, pointer: Value, base: i32) -> Outcome {
-        fn widen<const N: usize>(bytes: &[u8], count: usize, decode: impl Fn([u8; N]) -> u32) -> Outcome<Vec<u32>> {
-            Ok(bytes.as_chunks().0.get(..count).ok_or(Fault::MissingData)?.iter().map(|&index| decode(index)).collect())
+    fn draw_elements(&mut self, mode: u32, count: u32, scalar: u32, pointer: Value, base: i32) -> GlResult {
+        fn widen<const N: usize>(bytes: &[u8], count: usize, decode: impl Fn([u8; N]) -> u32) -> GlResult<Vec<u32>> {
+            Ok(bytes
+                .as_chunks()
+                .0
+                .get(..count)
+                .ok_or(GlError::MissingData)?
+                .iter()
+                .map(|&index| decode(index))
+                .collect())
         }
         let (primitive, count) = (primitive(mode)?, within(ELEMENTS, count as usize)?);
         one_of(scalar, &[GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_UNSIGNED_INT])?;
@@ -149,7 +155,7 @@ impl Gl {
         }?;
         let restart = self.cx.arrays.restart();
         let mut draw = |indices: &[u32]| {
-            let (selection, indices) = select(indices, base).ok_or(Fault::MissingData)?;
+            let (selection, indices) = select(indices, base).ok_or(GlError::MissingData)?;
             self.draw_arrays(primitive, &selection, Some(indices))
         };
         let Some(restart) = restart else { return draw(&indices) };
@@ -158,7 +164,7 @@ impl Gl {
         each_draw(runs.map(draw))
     }
 
-    fn draw_arrays(&mut self, primitive: Primitive, selection: &Selection, indices: Option<Arc<[u32]>>) -> Outcome {
+    fn draw_arrays(&mut self, primitive: Primitive, selection: &Selection, indices: Option<Arc<[u32]>>) -> GlResult {
         let Some(positions) = self.cx.arrays.object.enabled(slot::POSITION) else { return Ok(()) };
         let resident = positions.is_static(&self.objects.buffers);
         if self.cx.compiling.is_some() {
@@ -175,17 +181,13 @@ impl Gl {
     }
 
     /// A list keeps what the arrays hold now.
-    fn compile_arrays(&mut self, primitive: Primitive, selection: &Selection, indices: Option<Arc<[u32]>>) -> Outcome {
+    fn compile_arrays(&mut self, primitive: Primitive, selection: &Selection, indices: Option<Arc<[u32]>>) -> GlResult {
         let mut geometry = Geometry { primitive, indices, attributes: Vec::new() };
         for slot in 0..slot::COUNT {
             if let Some(array) = self.cx.arrays.object.enabled(slot) {
                 geometry.attributes.push((slot, array.fetch(selection, &self.objects.buffers).ok()));
             }
         }
-        if self.compile(|| Entry::Geometry(Box::new(geometry.clone())))? {
-            self.draw_geometry(&geometry)
-        } else {
-            Ok(())
-        }
+        if self.compile_geometry(&geometry)? { self.draw_geometry(&geometry) } else { Ok(()) }
     }
 }

@@ -111,11 +111,11 @@ impl Map {
     }
 }
 
-fn define(gl: &mut Gl, a: &Args) -> Outcome {
+fn define(gl: &mut Gl, a: &Args) -> GlResult {
     let is_patch = a.size() > 1;
     let kind = nth(a.u32(0), if is_patch { GL_MAP2_COLOR_4 } else { GL_MAP1_COLOR_4 }, KINDS.len())?;
     let size = KINDS[kind].1;
-    let axis = |first: usize| -> Outcome<_> {
+    let axis = |first: usize| -> GlResult<_> {
         let (domain, stride, order) =
             (a.floats::<2>(first), a.count(first + 2)? as usize, a.count(first + 3)? as usize);
         require(domain[0] != domain[1] && stride >= size && (1..=HIGHEST_ORDER).contains(&order))?;
@@ -128,7 +128,7 @@ fn define(gl: &mut Gl, a: &Args) -> Outcome {
         point[..size].copy_from_slice(numbers.get(index / v.2 * u.1 + index % v.2 * v.1..)?.get(..size)?);
         Some(Vec4::from(point))
     };
-    let points = (0..u.2 * v.2).map(point).collect::<Option<_>>().ok_or(Fault::MissingData)?;
+    let points = (0..u.2 * v.2).map(point).collect::<Option<_>>().ok_or(GlError::MissingData)?;
     set(
         &mut gl.cx.evaluators.0[usize::from(is_patch)][kind],
         Some(Map { domains: [u.0, v.0], orders: [u.2, v.2], points }),
@@ -137,7 +137,7 @@ fn define(gl: &mut Gl, a: &Args) -> Outcome {
 
 impl Gl {
     /// Makes a vertex from the enabled curves, or with `v` from the patches. The current values stay as they are.
-    fn evaluate(&mut self, u: f32, v: Option<f32>) -> Outcome {
+    fn evaluate(&mut self, u: f32, v: Option<f32>) -> GlResult {
         let Context { evaluators, enables, assembler, current, .. } = &mut *self.cx;
         let mut values = [None; slot::TEXCOORD + 1];
         for (kind, map) in evaluators.0[usize::from(v.is_some())].iter().enumerate() {
@@ -153,7 +153,7 @@ impl Gl {
             }
             values[slot] = Some((size as u8, value));
             if slot == slot::POSITION && v.is_some() && enables.has::<GL_AUTO_NORMAL>() {
-                // The slope of xyz / w, but for a positive factor.
+                // The derivative of xyz / w, times w squared. That factor does not change the normal's direction.
                 let tangent = |slope: Vec4| -> Vec3 { slope.truncate() * value.w - value.truncate() * slope.w };
                 values[slot::NORMAL] = Some((3, tangent(du).cross(tangent(dv)).normalize_or_zero().extend(1.0)));
             }
@@ -169,7 +169,7 @@ impl Gl {
         evaluated.skip(1).try_for_each(restore)
     }
 
-    fn evaluate_grid(&mut self, (i, j): (i32, i32)) -> Outcome {
+    fn evaluate_grid(&mut self, (i, j): (i32, i32)) -> GlResult {
         let [u, v] = self.cx.grids.patch;
         self.evaluate(u.at(i), Some(v.at(j)))
     }
@@ -179,27 +179,27 @@ impl Gl {
         &mut self,
         primitive: Primitive,
         mut places: impl Iterator<Item = T>,
-        evaluate: impl Fn(&mut Self, T) -> Outcome,
-    ) -> Outcome {
+        evaluate: impl Fn(&mut Self, T) -> GlResult,
+    ) -> GlResult {
         self.step(Step::Begin(primitive))?;
-        let outcome = places.try_for_each(|place| evaluate(self, place));
-        outcome.and(self.step(Step::End))
+        let result = places.try_for_each(|place| evaluate(self, place));
+        result.and(self.step(Step::End))
     }
 }
 
 /// The steps from one argument to the next, and their number.
-fn steps(a: &Args, first: usize) -> Outcome<(std::ops::RangeInclusive<i32>, u64)> {
+fn steps(a: &Args, first: usize) -> GlResult<(std::ops::RangeInclusive<i32>, u64)> {
     let (start, end) = (a.i32(first), a.i32(first + 1));
     require(start <= end)?;
     Ok((start..=end, MESH.check(u64::from(end.abs_diff(start)) + 1)? as u64))
 }
 
-fn curve_mesh(gl: &mut Gl, a: &Args) -> Outcome {
+fn curve_mesh(gl: &mut Gl, a: &Args) -> GlResult {
     let primitive = [Primitive::Points, Primitive::LineStrip][nth(a.u32(0), GL_POINT, 2)?];
     gl.mesh(primitive, steps(a, 1)?.0, |gl, i| gl.evaluate(gl.cx.grids.curve.at(i), None))
 }
 
-fn patch_mesh(gl: &mut Gl, a: &Args) -> Outcome {
+fn patch_mesh(gl: &mut Gl, a: &Args) -> GlResult {
     let ((across, columns), (down, rows)) = (steps(a, 1)?, steps(a, 3)?);
     MESH.check(columns * rows)?;
     let row = |j| across.clone().map(move |i| (i, j));
@@ -213,6 +213,6 @@ fn patch_mesh(gl: &mut Gl, a: &Args) -> Outcome {
         GL_FILL => (*down.start()..*down.end()).try_for_each(|j| {
             gl.mesh(Primitive::TriangleStrip, row(j).flat_map(|(i, j)| [(i, j), (i, j + 1)]), Gl::evaluate_grid)
         }),
-        other => Err(Fault::Enum(other)),
+        other => Err(GlError::Enum(other)),
     }
 }

@@ -1,8 +1,8 @@
 //! Reads the elements of one vertex array as floats.
 
-use crate::budget::Charge;
+use crate::budget::Reservation;
 use crate::gl::buffers::{Buffers, Pointer};
-use crate::gl::context::Serial;
+use crate::gl::ids::Ids;
 use crate::gl::prelude::*;
 use crate::gl::scalar::Scalar;
 use std::ops::Range;
@@ -26,29 +26,30 @@ pub struct Blob {
     bytes: Vec<u8>,
     /// Changes with the contents.
     version: u64,
-    charge: Charge,
+    reservation: Reservation,
 }
 
 impl Blob {
-    /// Keeps the old version if the bytes are the same, as in a second pass over locked arrays; else the old memory.
-    pub fn replacing(old: Source, bytes: &[u8], budget: &Charge, serial: &mut Serial) -> Outcome<Arc<Self>> {
+    /// A blob of `bytes`. If `old` holds the same bytes, as in a second pass over the arrays, it is kept with its version,
+    /// so the converted floats are reused. Otherwise its allocation is reused where possible.
+    pub fn replacing(old: Source, bytes: &[u8], budget: &Reservation, ids: &mut Ids) -> GlResult<Arc<Self>> {
         if let Source::Blob(mut old) = old {
             if old.bytes == bytes {
                 return Ok(old);
             }
             if let Some(blob) = Arc::get_mut(&mut old) {
-                blob.charge.add(bytes.len().saturating_sub(blob.bytes.capacity()) as u64)?;
+                blob.reservation.grow(bytes.len().saturating_sub(blob.bytes.capacity()) as u64)?;
                 blob.bytes.clear();
                 blob.bytes.reserve_exact(bytes.len());
                 blob.bytes.extend_from_slice(bytes);
-                blob.version = serial.take();
+                blob.version = ids.next_serial();
                 return Ok(old);
             }
         }
         Ok(Arc::new(Self {
-            charge: budget.another(bytes.len() as u64)?,
+            reservation: budget.reserve(bytes.len() as u64)?,
             bytes: bytes.to_vec(),
-            version: serial.take(),
+            version: ids.next_serial(),
         }))
     }
 }
@@ -63,7 +64,7 @@ pub enum Source {
     Buffer(Pointer),
 }
 
-/// The elements that a draw takes: never none.
+/// The array elements that a draw reads. Never empty.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Selection {
     Range(Range<usize>),
@@ -83,9 +84,9 @@ impl Selection {
 
 /// Everything that the floats of an array depend on.
 #[derive(Clone, PartialEq, Eq)]
-struct Recipe {
+struct CacheKey {
     version: u64,
-    /// With the version, this tells the offset.
+    /// The bytes from the array's start to the end of its source, which tells two offsets into one buffer apart.
     bytes_left: usize,
     format: Format,
     selection: Selection,
@@ -97,7 +98,7 @@ pub struct Array {
     pub format: Format,
     pub source: Source,
     /// The last result, for the next draw to share.
-    last: Option<(Recipe, Attribute)>,
+    last: Option<(CacheKey, Attribute)>,
 }
 
 impl Array {
@@ -105,19 +106,19 @@ impl Array {
         matches!(self.source, Source::Buffer(pointer) if buffers.at(pointer).is_ok_and(|(buffer, _)| buffer.is_static))
     }
 
-    pub fn fetch(&mut self, selection: &Selection, buffers: &Buffers) -> Outcome<Attribute> {
+    pub fn fetch(&mut self, selection: &Selection, buffers: &Buffers) -> GlResult<Attribute> {
         let (version, bytes) = match &self.source {
-            Source::Missing => return Err(Fault::MissingData),
+            Source::Missing => return Err(GlError::MissingData),
             Source::Unsupported => return Err(Feature::LaterVertexFormats.into()),
             Source::Blob(blob) => (blob.version, &blob.bytes[..]),
             Source::Buffer(pointer) => buffers.at(*pointer).map(|(buffer, bytes)| (buffer.version, bytes))?,
         };
-        let recipe = Recipe { version, bytes_left: bytes.len(), format: self.format, selection: selection.clone() };
+        let key = CacheKey { version, bytes_left: bytes.len(), format: self.format, selection: selection.clone() };
         match &self.last {
-            Some((last, attribute)) if *last == recipe => Ok(attribute.clone()),
+            Some((last, attribute)) if *last == key => Ok(attribute.clone()),
             _ => {
-                let attribute = self.format.convert(bytes, selection).ok_or(Fault::MissingData)?;
-                Ok(self.last.insert((recipe, attribute)).1.clone())
+                let attribute = self.format.convert(bytes, selection).ok_or(GlError::MissingData)?;
+                Ok(self.last.insert((key, attribute)).1.clone())
             }
         }
     }

@@ -3,9 +3,8 @@
 use super::materials::MaterialChanges;
 use super::{Current, Geometry, primitive, significant, slot};
 use crate::error::Limit;
-use crate::gl::lists::Entry;
 use crate::gl::prelude::*;
-use crate::gl::texture::coordinate_set;
+use crate::gl::units::coordinate_set;
 use std::sync::Arc;
 use stream::{Attribute, Draw, Primitive, Submission};
 
@@ -76,13 +75,13 @@ impl Assembler {
         self.columns[slot::POSITION].len()
     }
 
-    pub fn begin(&mut self, primitive: Primitive) -> Outcome {
+    pub fn begin(&mut self, primitive: Primitive) -> GlResult {
         require(!self.is_open())?;
         set(&mut self.primitive, Some(primitive))
     }
 
     #[inline(always)]
-    pub fn set(&mut self, current: &mut Current, slot: usize, size: u8, value: [f32; 4]) -> Outcome {
+    pub fn set(&mut self, current: &mut Current, slot: usize, size: u8, value: [f32; 4]) -> GlResult {
         if slot == slot::POSITION {
             require(self.is_open())?;
             VERTICES.check(self.count() as u64 + 1)?;
@@ -116,10 +115,10 @@ impl Assembler {
         pack.get(usize::from(self.sizes[slot]).checked_sub(1)?)?(&self.columns[slot])
     }
 
-    pub fn geometry(&self) -> Outcome<Geometry> {
+    pub fn geometry(&self) -> GlResult<Geometry> {
         let attributes =
             slot::each(self.varying).filter_map(|slot| Some((slot, Some(self.attribute(slot)?)))).collect();
-        Ok(Geometry { primitive: self.primitive.ok_or(Fault::Rejected)?, indices: None, attributes })
+        Ok(Geometry { primitive: self.primitive.ok_or(GlError::Rejected)?, indices: None, attributes })
     }
 
     fn clear(&mut self) {
@@ -131,44 +130,44 @@ impl Assembler {
 
 impl Gl {
     #[inline(always)]
-    pub(super) fn submit_value(&mut self, slot: usize, size: u8, value: [f32; 4]) -> Outcome {
+    pub(super) fn submit_value(&mut self, slot: usize, size: u8, value: [f32; 4]) -> GlResult {
         self.submit(Step::Set(slot as u8, size, value))
     }
 
     /// Takes a step that comes from the program, and so may belong in a display list.
     #[inline(always)]
-    pub(super) fn submit(&mut self, step: Step) -> Outcome {
-        if self.compile(|| Entry::Vertex(step))? { self.step(step) } else { Ok(()) }
+    pub(super) fn submit(&mut self, step: Step) -> GlResult {
+        if self.compile_step(step)? { self.step(step) } else { Ok(()) }
     }
 
     #[inline(always)]
-    pub(in crate::gl) fn step(&mut self, step: Step) -> Outcome {
+    pub(in crate::gl) fn step(&mut self, step: Step) -> GlResult {
         match step {
             Step::Begin(primitive) => self.cx.assembler.begin(primitive),
             Step::Set(slot, size, value) => self.cx.assembler.set(&mut self.cx.current, slot.into(), size, value),
             Step::Restart => {
-                let primitive = self.cx.assembler.primitive.ok_or(Fault::Rejected)?;
+                let primitive = self.cx.assembler.primitive.ok_or(GlError::Rejected)?;
                 self.end_primitive().and(self.cx.assembler.begin(primitive))
             }
             Step::End => self.end_primitive(),
         }
     }
 
-    fn end_primitive(&mut self) -> Outcome {
-        let outcome = self.draw_assembled();
+    fn end_primitive(&mut self) -> GlResult {
+        let result = self.draw_assembled();
         self.cx.assembler.clear();
-        outcome
+        result
     }
 
-    fn draw_assembled(&mut self) -> Outcome {
-        let primitive = self.cx.assembler.primitive.ok_or(Fault::Rejected)?;
+    fn draw_assembled(&mut self) -> GlResult {
+        let primitive = self.cx.assembler.primitive.ok_or(GlError::Rejected)?;
         if !self.cx.assembler.has_vertices() || !self.prepare()? {
             return Ok(());
         }
         let Context { assembler, current, .. } = &*self.cx;
         let column = |slot: usize| match assembler.unreadable & 1 << slot {
             0 => Ok(assembler.attribute(slot)),
-            _ => Err(Fault::MissingData),
+            _ => Err(GlError::MissingData),
         };
         let vertices = self.inputs.vertices(current, column)?;
         let draw =
@@ -180,7 +179,7 @@ impl Gl {
     }
 }
 
-fn rectangle(gl: &mut Gl, a: &Args) -> Outcome {
+fn rectangle(gl: &mut Gl, a: &Args) -> GlResult {
     let [[x1, y1], [x2, y2]] =
         if a.arg(0).is_list() { [a.params(0)?, a.params(1)?] } else { [a.floats(0), a.floats(2)] };
     gl.step(Step::Begin(Primitive::Polygon))?;

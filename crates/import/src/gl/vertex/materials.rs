@@ -6,7 +6,7 @@ use stream::{Attribute, Draw, Fill, Materials, Primitive, State, Vertices};
 
 const CHANGES: Limit = Limit { most: 1 << 20, what: "materials between glBegin and glEnd" };
 
-/// Each material that has been replaced, after the number of vertices that there were by then.
+/// For each change of material: the number of vertices before it, and the materials that they had.
 #[derive(Default)]
 pub struct MaterialChanges(Vec<(usize, Materials)>);
 
@@ -22,7 +22,7 @@ impl MaterialChanges {
     }
 
     /// The vertices with their colours as one face of `state` lights them.
-    fn light(&self, state: &State, vertices: &Vertices, back: bool) -> Outcome<Vertices> {
+    fn light(&self, state: &State, vertices: &Vertices, back: bool) -> GlResult<Vertices> {
         let (mut shading, mut facing) = (state.clone(), vertices.clone());
         if back {
             let reversed = |vertex| vertices.normal.get(vertex).map(|[x, y, z, _]| [-x, -y, -z]);
@@ -35,14 +35,14 @@ impl MaterialChanges {
             fillrate_transform::shade_vertex(&shading, &facing, vertex).map(|shaded| (shaded.color, shaded.secondary))
         };
         let shaded = (0..vertices.position.len()).map(&mut shade).collect::<Option<(Vec<_>, Vec<_>)>>();
-        let (primary, secondary) = shaded.ok_or(Fault::MissingData)?;
+        let (primary, secondary) = shaded.ok_or(GlError::MissingData)?;
         Ok(vertices.clone().with_color(Attribute::from(&primary[..])).with_secondary(Attribute::from(&secondary[..])))
     }
 }
 
 impl Gl {
     /// To be called just before a material changes.
-    pub(in crate::gl) fn note_material_change(&mut self) -> Outcome {
+    pub(in crate::gl) fn note_material_change(&mut self) -> GlResult {
         let (count, changes) = (self.cx.assembler.count(), &self.cx.assembler.materials.0);
         if count > changes.last().map_or(0, |change| change.0) {
             CHANGES.check(changes.len() as u64 + 1)?;
@@ -52,7 +52,7 @@ impl Gl {
         Ok(())
     }
 
-    pub(super) fn draw_lit_by_host(&mut self, draw: Draw) -> Outcome {
+    pub(super) fn draw_lit_by_host(&mut self, draw: Draw) -> GlResult {
         use Primitive::*;
         let state = self.sink.state().clone();
         let has_faces = !matches!(draw.primitive, Points | Lines | LineStrip | LineLoop);

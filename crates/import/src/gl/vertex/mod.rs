@@ -9,7 +9,7 @@ pub mod locked;
 mod materials;
 
 use super::prelude::*;
-use super::texture::UNITS;
+use super::units::UNITS;
 use std::sync::Arc;
 use stream::{Attribute, Draw, Fill, FogSource, Generate, Primitive, Reflectance, Stage, State, Vertices};
 
@@ -62,7 +62,7 @@ fn significant(value: [f32; 4]) -> u8 {
     }
 }
 
-fn primitive(mode: u32) -> Outcome<Primitive> {
+fn primitive(mode: u32) -> GlResult<Primitive> {
     use Primitive::*;
     let all = [Points, Lines, LineLoop, LineStrip, Triangles, TriangleStrip, TriangleFan, Quads, QuadStrip, Polygon];
     if (GL_LINES_ADJACENCY..=GL_PATCHES).contains(&mode) {
@@ -88,22 +88,22 @@ impl Geometry {
     }
 }
 
-/// Which properties of its vertices a draw needs with the present state. As a driver does, it is sent no others.
+/// The vertex properties that the current state reads. A draw is sent only those, as a driver would do.
 #[derive(Default)]
-pub struct Inputs {
+pub struct VertexInputs {
     /// A mask of slots.
     needed: u16,
     /// A mask of the texture coordinates whose s and t are generated, so that a draw can do without their arrays.
     generated: u16,
     /// The texture unit of each stage.
     pub units: Vec<usize>,
-    /// What a texture in use lacks.
+    /// Why one of the enabled textures cannot be replayed, if that is so.
     pub unsupported: Option<Feature>,
     /// The current values as they were last sent, for draws to share.
     constants: [Attribute; slot::COUNT],
 }
 
-impl Inputs {
+impl VertexInputs {
     pub fn follow(&mut self, state: &State) {
         let lit = state.lighting.is_some();
         let mut rules = state.stages.iter().flat_map(|stage| &stage.coordinates.generate).flatten();
@@ -131,11 +131,11 @@ impl Inputs {
     fn vertices(
         &mut self,
         current: &Current,
-        mut varying: impl FnMut(usize) -> Outcome<Option<Attribute>>,
-    ) -> Outcome<Vertices> {
-        let mut take = |slot: usize| -> Outcome<Attribute> {
+        mut varying: impl FnMut(usize) -> GlResult<Option<Attribute>>,
+    ) -> GlResult<Vertices> {
+        let mut take = |slot: usize| -> GlResult<Attribute> {
             let given = match varying(slot) {
-                Err(Fault::MissingData) if self.generated & 1 << slot != 0 => None,
+                Err(GlError::MissingData) if self.generated & 1 << slot != 0 => None,
                 given => given?,
             };
             Ok(given.unwrap_or_else(|| {
@@ -168,14 +168,14 @@ impl Inputs {
 }
 
 impl Gl {
-    pub(super) fn draw_geometry(&mut self, geometry: &Geometry) -> Outcome {
+    pub(super) fn draw_geometry(&mut self, geometry: &Geometry) -> GlResult {
         require(!self.cx.assembler.is_open())?;
         if geometry.attributes.is_empty() || !self.prepare()? {
             return Ok(());
         }
         let kept = |slot| {
             let stored = geometry.attributes.iter().find(|stored| stored.0 == slot);
-            stored.map(|(_, attribute)| attribute.clone().ok_or(Fault::MissingData)).transpose()
+            stored.map(|(_, attribute)| attribute.clone().ok_or(GlError::MissingData)).transpose()
         };
         let mut draw = Draw::default();
         (draw.primitive, draw.indices, draw.resident) = (geometry.primitive, geometry.indices.clone(), true);

@@ -196,7 +196,7 @@ impl Drawables {
     }
 
     /// Its surfaces, which are made, resized or given new formats if need be.
-    pub fn surfaces(&mut self, handle: u64, configs: &mut Configs, sink: &mut Sink) -> Outcome<Surfaces> {
+    pub fn surfaces(&mut self, handle: u64, configs: &mut Configs, sink: &mut Sink) -> GlResult<Surfaces> {
         let old = self.get(handle).surfaces;
         let color = old.map_or_else(|| self.allocate_ids(handle), |old| Ok(old.color))?;
         let drawable = self.get(handle);
@@ -228,7 +228,7 @@ impl Drawables {
     }
 
     /// Reserves a set of surface ids, and gives the first.
-    fn allocate_ids(&mut self, handle: u64) -> Outcome<SurfaceId> {
+    fn allocate_ids(&mut self, handle: u64) -> GlResult<SurfaceId> {
         let index = self.owners.iter().position(Option::is_none).unwrap_or(self.owners.len());
         self.owners.resize(IN_USE.check(self.owners.len().max(index + 1) as u64)?, None);
         self.owners[index] = Some(handle);

@@ -49,7 +49,7 @@ const NAMES: AttributeNames = AttributeNames {
     flags: &[],
 };
 
-fn create_window(gl: &mut Gl, a: &Args) -> Outcome {
+fn create_window(gl: &mut Gl, a: &Args) -> GlResult {
     system::create_window(gl, a)?;
     let single = value_in(a.arg(3), EGL_RENDER_BUFFER) == EGL_SINGLE_BUFFER;
     set(&mut gl.drawables.get(a.result().u64()).single_buffered, single)

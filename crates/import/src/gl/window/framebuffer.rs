@@ -10,7 +10,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::listed("glDrawBuffer", |gl, a| gl.choose_draw_buffer(a.u32(0))),
     Function::listed("glDrawBuffers", |gl, a| gl.choose_draw_buffer(a.enum_param(1))),
     Function::listed("glReadBuffer", |gl, a| {
-        require(!gl.cx.modern.reads_from_object())?;
+        require(!gl.cx.unsupported.reads_from_object())?;
         set(&mut gl.cx.read_buffer, buffers(a.u32(0))?)
     }),
     Function::listed("glClear", clear),
@@ -19,20 +19,20 @@ pub const FUNCTIONS: &[Function] = &[
 /// How many of a frame's clears are kept, in case the window turns out to be larger.
 const KEPT_CLEARS: usize = 8;
 
-fn buffers(name: u32) -> Outcome<Buffers> {
+fn buffers(name: u32) -> GlResult<Buffers> {
     Ok(match name {
         GL_NONE => Buffers::empty(),
         GL_FRONT | GL_FRONT_LEFT => Buffers::FRONT,
         GL_BACK | GL_BACK_LEFT => Buffers::BACK,
         GL_LEFT | GL_FRONT_AND_BACK => Buffers::all(),
         GL_FRONT_RIGHT | GL_BACK_RIGHT | GL_RIGHT | GL_AUX0..=GL_AUX3 => return Err(Feature::FurtherBuffers.into()),
-        other => return Err(Fault::Enum(other)),
+        other => return Err(GlError::Enum(other)),
     })
 }
 
 impl Gl {
     /// The surfaces of a drawable. Those of drawables that are gone are freed first.
-    pub(in crate::gl) fn surfaces(&mut self, handle: u64) -> Outcome<Surfaces> {
+    pub(in crate::gl) fn surfaces(&mut self, handle: u64) -> GlResult<Surfaces> {
         self.guess_window_size();
         self.drawables.free_abandoned([self.cx.identity.draws_to, self.cx.identity.reads_from], &mut self.sink);
         self.drawables.surfaces(handle, &mut self.configs, &mut self.sink)
@@ -40,7 +40,7 @@ impl Gl {
 
     /// Sends the target if it is out of date, and gives its height.
     #[inline]
-    pub(in crate::gl) fn update_target(&mut self) -> Outcome<u32> {
+    pub(in crate::gl) fn update_target(&mut self) -> GlResult<u32> {
         if self.dirty.contains(Dirty::TARGET) {
             let surfaces = self.surfaces(self.cx.identity.draws_to)?;
             let target = Target::default().with_color(surfaces.color_of(self.cx.draw_buffer));
@@ -69,20 +69,20 @@ impl Gl {
     }
 
     /// Sends the target at once, so that a picture taken after this call shows the right buffer.
-    pub(in crate::gl) fn retarget(&mut self) -> Outcome {
+    pub(in crate::gl) fn retarget(&mut self) -> GlResult {
         self.dirty |= Dirty::TARGET | Dirty::COLOR;
         self.update_target().map(drop)
     }
 
-    fn choose_draw_buffer(&mut self, name: u32) -> Outcome {
-        require(!self.cx.modern.draws_to_object())?;
+    fn choose_draw_buffer(&mut self, name: u32) -> GlResult {
+        require(!self.cx.unsupported.draws_to_object())?;
         self.cx.draw_buffer = buffers(name)?;
         self.retarget()
     }
 
     /// The surfaces that are read from, with the read buffer as their colour.
-    pub(in crate::gl) fn read_source(&mut self) -> Outcome<Surfaces> {
-        if self.cx.modern.reads_from_object() {
+    pub(in crate::gl) fn read_source(&mut self) -> GlResult<Surfaces> {
+        if self.cx.unsupported.reads_from_object() {
             return Err(Feature::Framebuffers.into());
         }
         self.update_target()?;
@@ -93,7 +93,7 @@ impl Gl {
 
     /// Sends a command that draws, once for each of the draw buffers.
     #[inline]
-    pub(in crate::gl) fn render(&mut self, command: Command) -> Outcome {
+    pub(in crate::gl) fn render(&mut self, command: Command) -> GlResult {
         let frame = &mut self.drawables.get(self.cx.identity.draws_to).frame;
         *frame.painted.get_or_insert(Buffers::empty()) |= self.cx.draw_buffer;
         frame.has_draws |= !matches!(command, Command::Clear(_));
@@ -106,7 +106,7 @@ impl Gl {
 
     /// Draws to the front buffer without changing depth or stencil, so that the back buffer meets the same tests.
     #[cold]
-    fn render_to_front(&mut self, command: &Command) -> Outcome {
+    fn render_to_front(&mut self, command: &Command) -> GlResult {
         let Some(front) = self.surfaces(self.cx.identity.draws_to)?.front else { return Ok(()) };
         let for_back = self.sink.state().clone();
         let mut state = for_back.clone();
@@ -125,10 +125,10 @@ impl Gl {
     }
 }
 
-fn clear(gl: &mut Gl, a: &Args) -> Outcome {
+fn clear(gl: &mut Gl, a: &Args) -> GlResult {
     let asked = |bit: u32| a.u32(0) & bit != 0;
     require(!asked(!(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT | GL_ACCUM_BUFFER_BIT)))?;
-    require(gl.cx.modern.draws_to_window()?)?;
+    require(gl.cx.unsupported.draws_to_window()?)?;
     let (height, cx) = (gl.update_target()?, &gl.cx);
     let mut clear = Clear::default().with_rect(cx.scissor_box());
     if asked(GL_COLOR_BUFFER_BIT) && !cx.stream_output().mask.is_empty() {

@@ -20,7 +20,7 @@ pub const FUNCTIONS: &[Function] = &[
 
 impl Gl {
     /// Shows the back buffer, or copies `part` of it to the front. A handle that is not known is the current drawable.
-    pub(super) fn swap(&mut self, handle: u64, part: Option<Rect>) -> Outcome {
+    pub(super) fn swap(&mut self, handle: u64, part: Option<Rect>) -> GlResult {
         let handle = if self.drawables.knows(handle) { handle } else { self.cx.identity.draws_to };
         let drawable = self.drawables.get(handle);
         let is_double = self.configs.get(drawable.config).visual().double_buffered && !drawable.single_buffered;
@@ -34,7 +34,7 @@ impl Gl {
     }
 
     /// Ends a frame for a program that draws straight to what is on show, and marks its frames in no other way.
-    pub(super) fn flush(&mut self) -> Outcome {
+    pub(super) fn flush(&mut self) -> GlResult {
         let (handle, has_window) = (self.cx.identity.draws_to, self.drawables.has_window);
         let Some(painted) = self.drawables.get(handle).frame.painted else { return Ok(()) };
         let has_front = self.surfaces(handle)?.front.is_some();
@@ -54,10 +54,10 @@ impl Gl {
         self.present(handle, painted, None)
     }
 
-    fn present(&mut self, handle: u64, shown: Buffers, part: Option<Rect>) -> Outcome {
+    fn present(&mut self, handle: u64, shown: Buffers, part: Option<Rect>) -> GlResult {
         let frame = &self.drawables.get(handle).frame;
         let only_cleared = !frame.has_draws && !frame.clears.is_empty();
-        if only_cleared && handle == self.cx.identity.draws_to && !self.cx.modern.draws_to_object() {
+        if only_cleared && handle == self.cx.identity.draws_to && !self.cx.unsupported.draws_to_object() {
             self.fit_window_to_viewport()?;
         }
         let surfaces = self.surfaces(handle)?;

@@ -89,7 +89,7 @@ fn visual_id(info: Value) -> u64 {
 }
 
 /// An `XVisualInfo` gives the bits of a pixel. X counts alpha among them only at 32, and may have it at 24 too.
-fn grant_visual(gl: &mut Gl, info: Value) -> Outcome {
+fn grant_visual(gl: &mut Gl, info: Value) -> GlResult {
     let bits = info.member("depth").u32();
     let alpha = (bits == 32).then_some((Attribute::AlphaBits, 8));
     gl.grant(visual_id(info), [(Attribute::ColorBits, bits)].into_iter().chain(alpha))

@@ -1,8 +1,7 @@
-//! What the window system provides: contexts, and the surfaces that they draw to.
+//! The window systems: their functions, and the windows and pbuffers that contexts draw to.
 
 pub mod cgl;
 pub mod config;
-pub mod contexts;
 pub mod drawables;
 pub mod egl;
 pub mod framebuffer;

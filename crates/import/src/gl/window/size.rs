@@ -29,7 +29,7 @@ impl Gl {
         let drawable = self.drawables.get(self.cx.identity.draws_to);
         // Files before version 6 do not mark the recorder's calls, but its viewport is the context's first.
         let is_first = self.cx.viewport.rect.is_none() && drawable.size.is_none();
-        if !(marked_fake || is_first) || drawable.off_screen || self.cx.modern.draws_to_object() {
+        if !(marked_fake || is_first) || drawable.off_screen || self.cx.unsupported.draws_to_object() {
             return;
         }
         if let Some(size) = far_corner(viewport) {
@@ -49,7 +49,7 @@ impl Gl {
     }
 
     /// Makes the window large enough for the viewport, which is about to be drawn through.
-    pub(in crate::gl) fn fit_window_to_viewport(&mut self) -> Outcome {
+    pub(in crate::gl) fn fit_window_to_viewport(&mut self) -> GlResult {
         // An offset viewport that the scissor cuts may simply overhang the window.
         let visible = |viewport: Rect| match self.cx.scissor_box() {
             Some(scissor) if (viewport.x, viewport.y) != (0, 0) => viewport.intersection(scissor),
@@ -77,7 +77,7 @@ impl Gl {
     }
 
     /// The window had its new size all through the frame, so the frame's clears also reached the strips that it gains.
-    fn extend_clears(&mut self, old: (u32, u32), new: (u32, u32)) -> Outcome {
+    fn extend_clears(&mut self, old: (u32, u32), new: (u32, u32)) -> GlResult {
         let right = Rect::new(old.0 as i32, 0, new.0.saturating_sub(old.0), new.1);
         let above = Rect::new(0, old.1 as i32, old.0.min(new.0), new.1.saturating_sub(old.1));
         let mut clears = self.drawables.get(self.cx.identity.draws_to).frame.clears.clone();

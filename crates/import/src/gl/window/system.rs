@@ -58,41 +58,41 @@ pub fn value_in(list: Value, name: u32) -> u32 {
 }
 
 /// Rejects a call that returned false.
-pub fn succeeded(a: &Args) -> Outcome {
+pub fn succeeded(a: &Args) -> GlResult {
     require(a.result().is_null() || a.result().bool())
 }
 
 /// Takes the indices of the context to share with and of the configuration.
-pub fn create_context(gl: &mut Gl, a: &Args, shares_with: usize, config: usize) -> Outcome {
+pub fn create_context(gl: &mut Gl, a: &Args, shares_with: usize, config: usize) -> GlResult {
     gl.create_context(a.result().u64(), a.handle(shares_with), a.handle(config))
 }
 
 /// Takes the indices of the context, and of the drawables that it draws to and reads from.
-pub fn make_current(gl: &mut Gl, a: &Args, indices: [usize; 3]) -> Outcome {
+pub fn make_current(gl: &mut Gl, a: &Args, indices: [usize; 3]) -> GlResult {
     let [context, draws_to, reads_from] = indices.map(|index| a.handle(index));
     succeeded(a).and_then(|()| gl.make_current(context, draws_to, reads_from))
 }
 
 /// For the functions that take the configuration second, and return the pbuffer.
-pub fn create_pbuffer(gl: &mut Gl, a: &Args, size: (u32, u32)) -> Outcome {
+pub fn create_pbuffer(gl: &mut Gl, a: &Args, size: (u32, u32)) -> GlResult {
     require(a.result().bool()).map(|()| gl.drawables.create(a.result().u64(), a.handle(1)).make_pbuffer(size))
 }
 
 /// The same for a window.
-pub fn create_window(gl: &mut Gl, a: &Args) -> Outcome {
+pub fn create_window(gl: &mut Gl, a: &Args) -> GlResult {
     require(a.result().bool())?;
     gl.drawables.create(a.result().u64(), a.handle(1));
     Ok(())
 }
 
-pub fn destroy_drawable(gl: &mut Gl, a: &Args, index: usize) -> Outcome {
+pub fn destroy_drawable(gl: &mut Gl, a: &Args, index: usize) -> GlResult {
     gl.drawables.abandon(a.handle(index));
     gl.dirty |= Dirty::TARGET;
     Ok(())
 }
 
-fn query(gl: &mut Gl, a: &Args) -> Outcome {
-    let Some(answer) = QUERIES.read(a.u32(0), a.arg(1)).filter(|_| !gl.cx.modern.draws_to_object()) else {
+fn query(gl: &mut Gl, a: &Args) -> GlResult {
+    let Some(answer) = QUERIES.read(a.u32(0), a.arg(1)).filter(|_| !gl.cx.unsupported.draws_to_object()) else {
         return Ok(());
     };
     let config = gl.drawables.get(gl.cx.identity.draws_to).config;
@@ -101,7 +101,7 @@ fn query(gl: &mut Gl, a: &Args) -> Outcome {
 
 impl Gl {
     /// Notes a request on each of the configurations that met it, best first.
-    pub(super) fn request(&mut self, configs: Value, attributes: &[(Attribute, u32)], best: Match) -> Outcome {
+    pub(super) fn request(&mut self, configs: Value, attributes: &[(Attribute, u32)], best: Match) -> GlResult {
         let matches = std::iter::once(best).chain(std::iter::repeat(Match::Unknown));
         for (config, matched) in configs.items().map(Value::u64).zip(matches).filter(|&(config, _)| config != 0) {
             self.configs.get(config).request(attributes.iter().copied(), matched);
@@ -110,7 +110,7 @@ impl Gl {
     }
 
     /// Notes what the window system reported of a configuration, which may already be in use.
-    pub(super) fn grant(&mut self, config: u64, attributes: impl IntoIterator<Item = (Attribute, u32)>) -> Outcome {
+    pub(super) fn grant(&mut self, config: u64, attributes: impl IntoIterator<Item = (Attribute, u32)>) -> GlResult {
         self.configs.get(config).grant(attributes);
         self.dirty |= Dirty::TARGET;
         Ok(())

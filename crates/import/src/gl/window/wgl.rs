@@ -101,19 +101,19 @@ fn descriptor(format: Value) -> [(Attribute, u32); 6] {
     ]
 }
 
-fn choose_by_list(gl: &mut Gl, a: &Args) -> Outcome {
+fn choose_by_list(gl: &mut Gl, a: &Args) -> GlResult {
     gl.request(a.arg(4), &NAMES.read_list(a.arg(1)), Match::Closest)
 }
 
 /// A call that only counts the formats has no descriptor.
-fn describe(gl: &mut Gl, a: &Args) -> Outcome {
+fn describe(gl: &mut Gl, a: &Args) -> GlResult {
     succeeded(a).and(require(a.arg(3).member("cColorBits").bool()))?;
     let swap_copy = (Attribute::SwapCopy, a.arg(3).member("dwFlags").u32() & PFD_SWAP_COPY);
     gl.grant(a.handle(1), descriptor(a.arg(3)).into_iter().chain([swap_copy]))
 }
 
 /// Windows ignores the descriptor. It still shows what the program wanted, where the recording holds no request.
-fn set_pixel_format(gl: &mut Gl, a: &Args) -> Outcome {
+fn set_pixel_format(gl: &mut Gl, a: &Args) -> GlResult {
     succeeded(a)?;
     let config = gl.configs.get(a.handle(1));
     if !config.was_requested() && a.arg(2).member("cColorBits").bool() {
@@ -124,24 +124,24 @@ fn set_pixel_format(gl: &mut Gl, a: &Args) -> Outcome {
     set(&mut gl.device_contexts.newest_window, Some(a.handle(0)))
 }
 
-fn create_context(gl: &mut Gl, a: &Args, shares_with: u64) -> Outcome {
+fn create_context(gl: &mut Gl, a: &Args, shares_with: u64) -> GlResult {
     let drawable = drawable(gl, a.handle(0), 0);
     let config = gl.drawables.get(drawable).config;
     gl.create_context(a.result().u64(), shares_with, config)
 }
 
 /// Takes the indices of the context, and of the DCs that it draws to and reads from.
-fn make_current(gl: &mut Gl, a: &Args, indices: [usize; 3]) -> Outcome {
+fn make_current(gl: &mut Gl, a: &Args, indices: [usize; 3]) -> GlResult {
     let [context, draws_to, reads_from] = indices.map(|index| a.handle(index));
     succeeded(a)?;
     gl.make_current(context, drawable(gl, draws_to, context), drawable(gl, reads_from, context))
 }
 
-fn swap(gl: &mut Gl, dc: u64) -> Outcome {
+fn swap(gl: &mut Gl, dc: u64) -> GlResult {
     gl.swap(drawable(gl, dc, gl.cx.identity.handle), None)
 }
 
 /// apitrace records the glyphs of a bitmap font as lists of its own making, which take the place of these.
-fn font(gl: &mut Gl, a: &Args) -> Outcome {
+fn font(gl: &mut Gl, a: &Args) -> GlResult {
     succeeded(a).and_then(|()| gl.define_missing_glyphs(a.u32(3), a.count(2)?))
 }

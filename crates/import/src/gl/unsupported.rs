@@ -3,9 +3,9 @@
 use super::prelude::*;
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::listed("glUseProgram", |gl, a| set(&mut gl.cx.modern.program, a.bool(0))),
-    Function::listed("glUseProgramObject", |gl, a| set(&mut gl.cx.modern.program, a.bool(0))),
-    Function::direct("glBindProgramPipeline", |gl, a| set(&mut gl.cx.modern.pipeline, a.bool(0))),
+    Function::listed("glUseProgram", |gl, a| set(&mut gl.cx.unsupported.program, a.bool(0))),
+    Function::listed("glUseProgramObject", |gl, a| set(&mut gl.cx.unsupported.program, a.bool(0))),
+    Function::direct("glBindProgramPipeline", |gl, a| set(&mut gl.cx.unsupported.pipeline, a.bool(0))),
     Function::direct("glBindFramebuffer", bind_framebuffer),
     Function::direct("glDeleteFramebuffers", delete_framebuffers),
     Function::direct("glFramebufferTexture", |gl, a| attach(gl, a.u32(2))),
@@ -14,7 +14,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::listed("glBlitFramebuffer", |_, _| Err(Feature::Framebuffers.into())),
     Function::listed("glAccum", |_, _| Err(Feature::Accumulation.into())),
     Function::direct("glRenderMode", |gl, a| {
-        set(&mut gl.cx.modern.picking, one_of(a.u32(0), &[GL_RENDER, GL_SELECT, GL_FEEDBACK])? != GL_RENDER)
+        set(&mut gl.cx.unsupported.picking, one_of(a.u32(0), &[GL_RENDER, GL_SELECT, GL_FEEDBACK])? != GL_RENDER)
     }),
 ];
 
@@ -66,7 +66,7 @@ pub struct Bindings {
 
 impl Bindings {
     #[inline]
-    pub fn draws_to_window(&self) -> Outcome<bool> {
+    pub fn draws_to_window(&self) -> GlResult<bool> {
         if self.draws_to_object() { Err(Feature::Framebuffers.into()) } else { Ok(!self.picking) }
     }
 
@@ -84,7 +84,7 @@ impl Context {
     /// A feature that applies to draws now, and that they will lack.
     #[inline]
     pub fn unsupported_state(&self) -> Option<Feature> {
-        if self.modern.program || self.modern.pipeline {
+        if self.unsupported.program || self.unsupported.pipeline {
             return Some(Feature::Shaders);
         }
         if self.identity.visual.color_index {
@@ -95,19 +95,19 @@ impl Context {
     }
 }
 
-fn bind_framebuffer(gl: &mut Gl, a: &Args) -> Outcome {
+fn bind_framebuffer(gl: &mut Gl, a: &Args) -> GlResult {
     let target = one_of(a.u32(0), &[GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER])?;
     if target != GL_READ_FRAMEBUFFER {
-        gl.cx.modern.draw_framebuffer = a.u32(1);
+        gl.cx.unsupported.draw_framebuffer = a.u32(1);
     }
     if target != GL_DRAW_FRAMEBUFFER {
-        gl.cx.modern.read_framebuffer = a.u32(1);
+        gl.cx.unsupported.read_framebuffer = a.u32(1);
     }
     Ok(())
 }
 
-fn delete_framebuffers(gl: &mut Gl, a: &Args) -> Outcome {
-    for bound in [&mut gl.cx.modern.draw_framebuffer, &mut gl.cx.modern.read_framebuffer] {
+fn delete_framebuffers(gl: &mut Gl, a: &Args) -> GlResult {
+    for bound in [&mut gl.cx.unsupported.draw_framebuffer, &mut gl.cx.unsupported.read_framebuffer] {
         if a.arg(1).items().any(|name| name.u32() == *bound) {
             *bound = 0;
         }
@@ -116,8 +116,8 @@ fn delete_framebuffers(gl: &mut Gl, a: &Args) -> Outcome {
 }
 
 /// What is drawn into the texture will be missing, in this frame or in later ones.
-fn attach(gl: &mut Gl, texture: u32) -> Outcome {
-    gl.objects.textures.named(texture).ok_or(Fault::Rejected)?.unsupported = Some(Feature::Framebuffers);
+fn attach(gl: &mut Gl, texture: u32) -> GlResult {
+    gl.objects.textures.named(texture).ok_or(GlError::Rejected)?.unsupported = Some(Feature::Framebuffers);
     gl.dirty |= Dirty::STAGES;
     Ok(())
 }

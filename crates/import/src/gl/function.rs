@@ -1,59 +1,21 @@
-//! From a function's name to the code that carries it out.
+//! One OpenGL function: how it is dispatched, the code that carries it out, and its arguments.
 
 use super::prelude::*;
 use super::scalar::Scalar;
-use super::*;
 use crate::apitrace::Call;
 
-const TABLES: &[&[Function]] = &[
-    buffers::FUNCTIONS,
-    enables::FUNCTIONS,
-    fog::FUNCTIONS,
-    fragment::FUNCTIONS,
-    lighting::FUNCTIONS,
-    lists::FUNCTIONS,
-    modern::FUNCTIONS,
-    pixels::raster_position::FUNCTIONS,
-    pixels::rectangles::FUNCTIONS,
-    pixels::transfer::FUNCTIONS,
-    pixels::unpack::FUNCTIONS,
-    rasterization::FUNCTIONS,
-    stacks::FUNCTIONS,
-    texture::coordinates::FUNCTIONS,
-    texture::environment::FUNCTIONS,
-    texture::images::FUNCTIONS,
-    texture::objects::FUNCTIONS,
-    texture::palette::FUNCTIONS,
-    transform::FUNCTIONS,
-    vertex::arrays::FUNCTIONS,
-    vertex::elements::FUNCTIONS,
-    vertex::evaluators::FUNCTIONS,
-    vertex::immediate::FUNCTIONS,
-    window::cgl::FUNCTIONS,
-    window::egl::FUNCTIONS,
-    window::framebuffer::FUNCTIONS,
-    window::frames::FUNCTIONS,
-    window::glx::FUNCTIONS,
-    window::system::FUNCTIONS,
-    window::wgl::FUNCTIONS,
-];
-
-/// A function with one of these endings is the plain one, unless a table lists it in full.
-const VENDORS: &[&str] =
-    &["ARB", "EXT", "NV", "ATI", "SGIS", "SGIX", "SGI", "MESA", "APPLE", "OES", "INGR", "KHR", "OML"];
-
-/// How a function meets display lists, and the span from `glBegin` to `glEnd`.
+/// Whether a function is compiled into display lists, and whether it is allowed between `glBegin` and `glEnd`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// It is compiled into a list, and is an error within a primitive.
     Listed,
-    /// The same, and the list keeps the pixel storage modes with it.
+    /// As `Listed`, but it reads pixels, so the list also stores the `glPixelStore` modes of that moment.
     Unpacking,
     /// It is compiled into a list, and may come within a primitive.
     Nested,
     /// It is never compiled, and is an error within a primitive.
     Direct,
-    /// It sees to both by itself.
+    /// It may come within a primitive, and compiles itself: a list stores the vertex and not the call.
     Vertex,
     /// It needs no context.
     WindowSystem,
@@ -66,17 +28,17 @@ impl Role {
     }
 }
 
-/// What the end of a name such as `glColor3ubv` says.
+/// The number and type of a function's arguments, from the end of a name such as `glColor3ubv`.
 #[derive(Clone, Copy)]
-pub struct Form {
+pub struct Suffix {
     size: u8,
     scalar: Scalar,
 }
 
-impl Form {
+impl Suffix {
     const PLAIN: Self = Self { size: 1, scalar: Scalar::F32 };
 
-    fn parse(ending: &str) -> Option<Self> {
+    pub fn parse(ending: &str) -> Option<Self> {
         let ending = ending.strip_suffix('v').unwrap_or(ending);
         let (size, letters) = match ending.as_bytes() {
             [digit @ b'1'..=b'4', ..] => (digit - b'0', &ending[1..]),
@@ -86,22 +48,22 @@ impl Form {
     }
 }
 
-type Run = fn(&mut Gl, &Args) -> Outcome;
+type Run = fn(&mut Gl, &Args) -> GlResult;
 
-/// A row of a table. A `*` at the end of its name stands for any [`Form`].
+/// A row of a table. A `*` at the end of its name stands for any [`Suffix`].
 #[derive(Clone, Copy)]
 pub struct Function {
-    name: &'static str,
+    pub name: &'static str,
     pub run: Run,
     pub role: Role,
     /// The state that must be sent again after it.
     pub dirty: Dirty,
-    pub form: Form,
+    pub suffix: Suffix,
 }
 
 impl Function {
     const fn new(name: &'static str, role: Role, dirty: Dirty, run: Run) -> Self {
-        Self { name, run, role, dirty, form: Form::PLAIN }
+        Self { name, run, role, dirty, suffix: Suffix::PLAIN }
     }
 
     /// A listed function that sets drawing state.
@@ -132,38 +94,12 @@ impl Function {
     pub const fn system(name: &'static str, run: Run) -> Self {
         Self::new(name, Role::WindowSystem, Dirty::empty(), run)
     }
-
-    pub fn named(name: &str) -> Self {
-        let plain = || VENDORS.iter().find_map(|vendor| name.strip_suffix(vendor));
-        Self::find(name).or_else(|| Self::find(plain()?)).unwrap_or(if modern::changes_no_picture(name) {
-            Self::system("", |_, _| Ok(()))
-        } else if name.contains("BindTexImage") {
-            Self::system("", |_, _| Err(Feature::PbufferTextures.into()))
-        } else if modern::is_window_system(name) {
-            Self::system("", |_, _| Err(Feature::UnknownFunction.into()))
-        } else {
-            Self::nested("", |_, _| Err(Feature::UnknownFunction.into()))
-        })
-    }
-
-    fn find(name: &str) -> Option<Self> {
-        TABLES.iter().copied().flatten().find_map(|function| match function.name.strip_suffix('*') {
-            Some(stem) => Some(Self { form: Form::parse(name.strip_prefix(stem)?)?, ..*function }),
-            None => (function.name == name).then_some(*function),
-        })
-    }
-
-    /// One name for every row of every table.
-    #[cfg(test)]
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        TABLES.iter().copied().flatten().map(|function| function.name)
-    }
 }
 
 /// A call's arguments, read by their index.
 pub struct Args<'a> {
     call: &'a Call<'a>,
-    form: Form,
+    suffix: Suffix,
 }
 
 impl<'a> std::ops::Deref for Args<'a> {
@@ -177,19 +113,19 @@ impl<'a> std::ops::Deref for Args<'a> {
 
 impl<'a> Args<'a> {
     #[inline]
-    pub fn new(call: &'a Call, form: Form) -> Self {
-        Self { call, form }
+    pub fn new(call: &'a Call, suffix: Suffix) -> Self {
+        Self { call, suffix }
     }
 
     /// The digit in the function's name.
     #[inline]
     pub fn size(&self) -> u8 {
-        self.form.size
+        self.suffix.size
     }
 
     /// The type in the function's name.
     pub fn scalar(&self) -> Scalar {
-        self.form.scalar
+        self.suffix.scalar
     }
 
     #[inline]
@@ -217,8 +153,8 @@ impl<'a> Args<'a> {
     }
 
     /// A size or count, which must not be negative.
-    pub fn count(&self, index: usize) -> Outcome<u32> {
-        u32::try_from(self.i32(index)).map_err(|_| Fault::Rejected)
+    pub fn count(&self, index: usize) -> GlResult<u32> {
+        u32::try_from(self.i32(index)).map_err(|_| GlError::Rejected)
     }
 
     /// `N` arguments in a row.
@@ -227,7 +163,7 @@ impl<'a> Args<'a> {
     }
 
     /// Four arguments in a row: x, y, width and height.
-    pub fn rect(&self, first: usize) -> Outcome<stream::Rect> {
+    pub fn rect(&self, first: usize) -> GlResult<stream::Rect> {
         Ok(stream::Rect::new(self.i32(first), self.i32(first + 1), self.count(first + 2)?, self.count(first + 3)?))
     }
 
@@ -246,16 +182,16 @@ impl<'a> Args<'a> {
     }
 
     /// The value of a parameter that has `N` numbers.
-    pub fn params<const N: usize>(&self, index: usize) -> Outcome<[f32; N]> {
+    pub fn params<const N: usize>(&self, index: usize) -> GlResult<[f32; N]> {
         let (mut numbers, mut values) = (self.arg(index).numbers(), [0.0; N]);
         for value in &mut values {
-            *value = numbers.next().ok_or(Fault::Rejected)? as f32;
+            *value = numbers.next().ok_or(GlError::Rejected)? as f32;
         }
         Ok(values)
     }
 
-    pub fn color_param(&self, index: usize) -> Outcome<Color> {
-        Ok(self.params(index)?.map(|channel: f32| self.form.scalar.normalize(channel.into())))
+    pub fn color_param(&self, index: usize) -> GlResult<Color> {
+        Ok(self.params(index)?.map(|channel: f32| self.suffix.scalar.normalize(channel.into())))
     }
 
     /// As many numbers as the function's name says, in one array or in a row, filled up from `(0, 0, 0, 1)`.
@@ -267,13 +203,13 @@ impl<'a> Args<'a> {
     /// The same for a colour or a normal.
     #[inline]
     pub fn normalized(&self, first: usize) -> [f32; 4] {
-        self.vector_by(first, |number| self.form.scalar.normalize(number))
+        self.vector_by(first, |number| self.suffix.scalar.normalize(number))
     }
 
     #[inline(always)]
     fn vector_by(&self, first: usize, convert: impl Fn(f64) -> f32) -> [f32; 4] {
         let mut vector = [0.0, 0.0, 0.0, 1.0];
-        let (given, array) = (vector.iter_mut().take(self.form.size.into()), self.arg(first));
+        let (given, array) = (vector.iter_mut().take(self.suffix.size.into()), self.arg(first));
         if array.is_list() {
             given.zip(array.numbers()).for_each(|(value, number)| *value = convert(number));
         } else {
@@ -284,28 +220,28 @@ impl<'a> Args<'a> {
 }
 
 /// Which of `count` values from `first` up an enumeration is: a light, a clip plane, a texture unit.
-pub fn nth(value: u32, first: u32, count: usize) -> Outcome<usize> {
-    value.checked_sub(first).map(|index| index as usize).filter(|&index| index < count).ok_or(Fault::Enum(value))
+pub fn nth(value: u32, first: u32, count: usize) -> GlResult<usize> {
+    value.checked_sub(first).map(|index| index as usize).filter(|&index| index < count).ok_or(GlError::Enum(value))
 }
 
 /// `value`, if it is among the `allowed`.
-pub fn one_of(value: u32, allowed: &[u32]) -> Outcome<u32> {
-    if allowed.contains(&value) { Ok(value) } else { Err(Fault::Enum(value)) }
+pub fn one_of(value: u32, allowed: &[u32]) -> GlResult<u32> {
+    if allowed.contains(&value) { Ok(value) } else { Err(GlError::Enum(value)) }
 }
 
 /// The indices of the faces that a value names: 0 is the front, 1 the back.
-pub fn faces(value: u32) -> Outcome<std::ops::Range<usize>> {
+pub fn faces(value: u32) -> GlResult<std::ops::Range<usize>> {
     match value {
         GL_FRONT => Ok(0..1),
         GL_BACK => Ok(1..2),
         GL_FRONT_AND_BACK => Ok(0..2),
-        other => Err(Fault::Enum(other)),
+        other => Err(GlError::Enum(other)),
     }
 }
 
-/// Stores a value, as the whole work of a function.
+/// An assignment that succeeds, so that a function that only sets state fits on one line of its table.
 #[inline]
-pub fn set<T>(place: &mut T, value: T) -> Outcome {
+pub fn set<T>(place: &mut T, value: T) -> GlResult {
     *place = value;
     Ok(())
 }

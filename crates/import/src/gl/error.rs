@@ -5,10 +5,10 @@ use crate::error::{Limit, Problem, Result};
 use crate::sink::Sink;
 use fillrate_stream::WarningKind;
 
-pub type Outcome<T = ()> = std::result::Result<T, Fault>;
+pub type GlResult<T = ()> = std::result::Result<T, GlError>;
 
 #[derive(Debug)]
-pub enum Fault {
+pub enum GlError {
     /// OpenGL raises an error and does nothing.
     Rejected,
     /// An enumerated value that does not belong there, or that comes from an extension that is not known here.
@@ -52,34 +52,34 @@ pub enum Feature {
 impl Feature {
     /// Marks the frame as unsound.
     pub fn report(self, function: &str, sink: &mut Sink) {
-        const CAP: &str = "choose the program's oldest renderer in its settings";
+        const OLDER_RENDERER: &str = "choose the program's oldest renderer in its settings";
         const TURN_OFF: &str = "turn that off in the program's settings";
         let (what, remedy) = match self {
-            Self::Shaders => ("shaders", CAP),
-            Self::RegisterCombiners => ("register combiners or texture shaders", CAP),
-            Self::Framebuffers => ("frame buffer objects", CAP),
+            Self::Shaders => ("shaders", OLDER_RENDERER),
+            Self::RegisterCombiners => ("register combiners or texture shaders", OLDER_RENDERER),
+            Self::Framebuffers => ("frame buffer objects", OLDER_RENDERER),
             Self::Multisampling => ("multisampling", TURN_OFF),
             Self::Accumulation => ("the accumulation buffer", TURN_OFF),
             Self::VolumeTextures => ("3D textures", TURN_OFF),
-            Self::DepthTextures => ("depth textures", CAP),
-            Self::LaterTextureFormats => ("a texture format from after OpenGL 1.5", CAP),
+            Self::DepthTextures => ("depth textures", OLDER_RENDERER),
+            Self::LaterTextureFormats => ("a texture format from after OpenGL 1.5", OLDER_RENDERER),
             Self::LargeImages => ("an image of more than 4096 pixels a side", "choose a lower detail in the program"),
             Self::Imaging => ("the imaging subset", TURN_OFF),
-            Self::DepthBounds => ("the depth bounds test", CAP),
+            Self::DepthBounds => ("the depth bounds test", OLDER_RENDERER),
             Self::VertexBlend => ("ARB_vertex_blend", TURN_OFF),
             Self::ScaledDepthCopy => ("a scale or bias on copied depth", TURN_OFF),
             Self::PbufferTextures => ("a pbuffer as a texture", TURN_OFF),
             Self::ClientArrayElement => ("glArrayElement on its own memory", "have it use glDrawElements"),
             Self::ColorIndex => ("a colour-index window", "choose true colour in the program's settings"),
             Self::FurtherBuffers => ("stereo or auxiliary buffers", TURN_OFF),
-            Self::LaterVertexFormats => ("a vertex format from after OpenGL 1.5", CAP),
-            Self::UnknownFunction => (function, CAP),
+            Self::LaterVertexFormats => ("a vertex format from after OpenGL 1.5", OLDER_RENDERER),
+            Self::UnknownFunction => (function, OLDER_RENDERER),
         };
         sink.unsound(format!("the program uses {what}, which fillrate cannot replay; {remedy}"));
     }
 }
 
-impl Fault {
+impl GlError {
     #[cold]
     pub fn report(self, function: &str, sink: &mut Sink) -> Result<()> {
         /// Nearly all extensions take their numbers from here up, so a lower one that is out of place is the program's mistake.
@@ -104,13 +104,13 @@ impl Fault {
     }
 }
 
-impl From<Box<Problem>> for Fault {
+impl From<Box<Problem>> for GlError {
     fn from(problem: Box<Problem>) -> Self {
         Self::Fatal(problem)
     }
 }
 
-impl From<Feature> for Fault {
+impl From<Feature> for GlError {
     fn from(feature: Feature) -> Self {
         Self::Unsupported(feature)
     }
@@ -118,6 +118,6 @@ impl From<Feature> for Fault {
 
 /// Rejects the call unless `valid`.
 #[inline]
-pub fn require(valid: bool) -> Outcome {
-    if valid { Ok(()) } else { Err(Fault::Rejected) }
+pub fn require(valid: bool) -> GlResult {
+    if valid { Ok(()) } else { Err(GlError::Rejected) }
 }
