@@ -41,6 +41,8 @@ pub enum Work {
     Clear(Clear),
     /// Primitives were drawn.
     Draw(Draw),
+    /// The samples of an antialiased window were averaged, to be shown.
+    Resolve(SurfaceId),
     /// More primitives of the draw that came just before, which was too large for one batch.
     Continue(Range<u32>),
 }
@@ -49,7 +51,7 @@ impl Work {
     /// Whether it takes time, and so has a place among the frame's draws.
     pub fn takes_time(&self) -> bool {
         use Work::*;
-        matches!(self, UploadGeometry(_) | UploadPalette(_) | Transfer(_) | Clear(_) | Draw(_))
+        matches!(self, UploadGeometry(_) | UploadPalette(_) | Transfer(_) | Resolve(_) | Clear(_) | Draw(_))
     }
 }
 
@@ -58,10 +60,12 @@ impl Work {
 pub struct Surface {
     /// Its name.
     pub id: SurfaceId,
-    /// Pixels across.
+    /// Samples across. Without antialiasing, a sample is a pixel.
     pub width: u32,
-    /// Pixels down.
+    /// Samples down.
     pub height: u32,
+    /// The samples of one pixel, across and down.
+    pub samples: [u32; 2],
     /// 2 or 4.
     pub pixel_bytes: u32,
     /// It holds depth.
@@ -70,6 +74,13 @@ pub struct Surface {
     pub window: bool,
     /// The buffers that it takes in video memory: more than one for a window's colour, unless that is single-buffered.
     pub buffers: u32,
+}
+
+impl Surface {
+    /// The surface that holds the average of each pixel's samples.
+    pub fn resolved(&self) -> Self {
+        Self { width: self.width / self.samples[0], height: self.height / self.samples[1], samples: [1; 2], ..*self }
+    }
 }
 
 /// One of a surface's buffers.
@@ -116,7 +127,7 @@ pub enum Place {
     Texture(Level, [u32; 2]),
 }
 
-/// A rectangle of pixels or texels moved from one place to another.
+/// A rectangle of pixels or texels moved from one place to another. A pixel moves with all its samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transfer {
     /// Where it is read.
@@ -219,6 +230,8 @@ pub struct DriverWork {
 pub struct Draw {
     /// The surfaces.
     pub access: Access,
+    /// The samples, across and down, that are textured as one pixel. None without multisampling.
+    pub multisample: Option<[u32; 2]>,
     /// Its vertices.
     pub vertices: Vertices,
     /// The driver's work for it.

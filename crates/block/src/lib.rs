@@ -4,7 +4,7 @@
 //! inline, and avoids closures: code that is not inlined loses the instruction set, and runs several times slower.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{mask32x16, prelude::*, u32x16};
+use fearless_simd::{i32x16, mask32x16, prelude::*, u32x16};
 use fillrate_activity::{BLOCK_SIDE, PixelMask};
 use fillrate_stream::Rect;
 
@@ -15,6 +15,29 @@ pub const BAND_BLOCKS: u32 = 8;
 pub const LANE_X: [i32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7];
 /// Its row.
 pub const LANE_Y: [i32; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1];
+
+/// Where each lane of a strip is sampled, across and down, in eighths of a pixel from the centre of the first pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LanePlaces(pub [[i32; 16]; 2]);
+
+impl LanePlaces {
+    /// Each lane lies at so many eighths from the centre of its pixel, given that pixel's column and row.
+    #[inline]
+    pub fn new(offset: impl Fn([u32; 2]) -> [i32; 2]) -> Self {
+        let mut places = [LANE_X, LANE_Y];
+        for lane in 0..16 {
+            let [x, y] = offset([LANE_X[lane] as u32, LANE_Y[lane] as u32]);
+            (places[0][lane], places[1][lane]) = (8 * LANE_X[lane] + x, 8 * LANE_Y[lane] + y);
+        }
+        Self(places)
+    }
+
+    /// The places across, and the places down.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> [i32x16<S>; 2] {
+        [i32x16::load_array_ref(simd, &self.0[0]), i32x16::load_array_ref(simd, &self.0[1])]
+    }
+}
 
 /// A word for each pixel of a block, row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

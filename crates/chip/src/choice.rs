@@ -44,4 +44,14 @@ choices! {
         /// From its plane at the block's corners.
         Block,
     }
+
+    /// How a chip takes several samples of a pixel.
+    Antialiasing {
+        /// It draws a larger picture, with that picture's mip levels, and scales it down.
+        Supersample,
+        /// It draws a whole buffer for each sample, with shifted geometry, and averages them at scan-out.
+        Jittered,
+        /// It textures a pixel once, keeps colour and depth for each sample, and scales down.
+        Multisample,
+    }
 }

@@ -56,6 +56,8 @@ sections! {
         raster: Raster;
         /// Texture formats and filters.
         texture: Texture;
+        /// Full-scene antialiasing.
+        fsaa: Fsaa;
         /// The three savers of depth traffic.
         hyperz: HyperZ;
         /// The caches.
@@ -156,6 +158,18 @@ sections! {
         trilinear_textures: u32 => Other, Drawing, Whole(0, 8);
         /// Trilinear and anisotropic filtering work together.
         trilinear_with_anisotropy: bool => Other, Drawing, Flag;
+    }
+
+    /// Full-scene antialiasing.
+    Fsaa {
+        /// Samples in each pixel of a window. With 1, the program chooses.
+        samples: u32 => Other, Drawing, PowerOfTwo(1, 8);
+        /// The chip draws larger and scales down, averages shifted buffers at scan-out, or textures once for all samples.
+        method: Antialiasing => Other, Drawing, Antialiasing::NAMES;
+        /// Up to this many samples lie on a rotated grid. More lie on an ordered one.
+        max_rotated: u32 => Other, Drawing, PowerOfTwo(1, 8);
+        /// The most samples in a row of an antialiased window.
+        max_width: u32 => Other, Drawing, Whole(1, 4096);
     }
 
     /// The three savers of depth traffic. None changes a picture.

@@ -3,7 +3,7 @@
 use fearless_simd::{i32x16, prelude::*};
 use fillrate_activity::PixelMask;
 use fillrate_block::each_strip;
-use fillrate_block::{LANE_X, LANE_Y, Strips, pixels};
+use fillrate_block::{LanePlaces, Strips, pixels};
 use fillrate_stream::{Compare, DepthBias};
 
 /// Bits below one step of the depth buffer in a plane's arithmetic.
@@ -29,6 +29,8 @@ pub struct Plane {
     slope: [i64; 2],
     /// The least and the greatest depth of the vertices, to which every pixel is held.
     pub range: [u32; 2],
+    /// It is sampled off the centres of the pixels, by less than half a pixel.
+    pub off_centre: bool,
 }
 
 impl Plane {
@@ -51,6 +53,7 @@ impl Plane {
             origin: at_a.wrapping_add(dx.wrapping_mul(from_a(0))).wrapping_add(dy.wrapping_mul(from_a(1))),
             slope: [dx.wrapping_mul(PIXEL), dy.wrapping_mul(PIXEL)],
             range: [stored(steps[0].min(steps[1]).min(steps[2])), stored(steps[0].max(steps[1]).max(steps[2]))],
+            off_centre: false,
         }
     }
 
@@ -78,14 +81,14 @@ impl Plane {
         let corner = |offset: i64| {
             (self.exact(x, y).wrapping_add(offset) >> FRACTION).clamp(self.range[0].into(), self.range[1].into()) as u32
         };
-        [corner(across.min(0) + down.min(0)), corner(across.max(0) + down.max(0))]
+        let reach = if self.off_centre { (self.slope[0].abs() + self.slope[1].abs()) / 2 } else { 0 };
+        [corner(across.min(0) + down.min(0) - reach), corner(across.max(0) + down.max(0) + reach)]
     }
 
     /// The plane, made ready to be evaluated by the block.
     #[inline(always)]
-    pub fn widen<S: Simd>(&self, simd: S) -> WidePlane<S> {
-        let (x, y) = (i32x16::load_array(simd, LANE_X), i32x16::load_array(simd, LANE_Y));
-        let [dx, dy] = self.slope;
+    pub fn widen<S: Simd>(&self, simd: S, places: &LanePlaces) -> WidePlane<S> {
+        let ([x, y], [dx, dy]) = (places.load(simd), [self.slope[0] >> 3, self.slope[1] >> 3]);
         let whole = x * (dx >> FRACTION) as i32 + y * (dy >> FRACTION) as i32;
         WidePlane { plane: *self, whole, fraction: x * fraction(dx) + y * fraction(dy) }
     }

@@ -72,6 +72,8 @@ impl Context {
             viewport,
             scissor,
             scale: self.color.scale,
+            samples: self.color.samples.grid,
+            off_centre: self.color.samples.rotated,
             subpixel_bits,
             subpixel_truncate,
         }

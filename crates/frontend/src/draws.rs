@@ -109,7 +109,7 @@ impl Frontend {
         pixels.quad.size = [rect.width as usize, rect.height as usize];
         pixels.source = Some(SurfaceRead { surface, rect, maps: maps.to_vec() });
         // No chip of the period could send its own pixels down the pipeline: they went by way of the host.
-        self.jobs.push(transfer(surface.place(rect), Place::Host, rect));
+        self.jobs.push(transfer(surface.place(rect), Place::Host, surface.samples.pixels(rect)));
     }
 
     /// Gives the target's depth surface the size and the format that the next clear or draw needs.

@@ -20,6 +20,8 @@ impl Context {
     ) -> Self {
         let mut shortfalls = Vec::new();
         let mut state = supported(state, depth, chip, &mut shortfalls);
+        // The program means the slope over a pixel, and the rasterizer takes it over a sample.
+        state.polygons.bias.slope *= color.samples.grid[0].max(color.samples.grid[1]) as f32;
         for coordinates in state.stages.iter_mut().map(|stage| &mut stage.coordinates) {
             // Dividing by one changes nothing, and takes time.
             let projects =

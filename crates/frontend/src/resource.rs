@@ -1,5 +1,6 @@
 //! Surfaces and texture levels as the chip has them, which may be at another size or depth than the log asked for.
 
+use crate::samples::Samples;
 use fillrate_activity::{self as activity, Buffer, Place};
 use fillrate_stream::{Rect, SurfaceFormat, SurfaceId, TextureFormat, TextureLevel};
 
@@ -28,19 +29,23 @@ pub struct Overrides {
 pub struct SurfaceInfo {
     /// Its name.
     pub id: SurfaceId,
-    /// Pixels across.
+    /// Samples across. Without antialiasing, a sample is a pixel.
     pub width: u32,
-    /// Pixels down.
+    /// Samples down.
     pub height: u32,
+    /// How its pixels are sampled.
+    pub samples: Samples,
     /// Its format.
     pub format: SurfaceFormat,
-    /// Its pixels for each of the log's, across and down.
+    /// Its samples for each of the log's pixels, across and down.
     pub(crate) scale: [f32; 2],
     /// The size that the log gave it.
     pub(crate) log_size: (u32, u32),
     /// The format that the log gave it.
     pub(crate) log_format: SurfaceFormat,
     pub(crate) window: bool,
+    /// It is a window that is too large for the samples that it should have.
+    pub(crate) lacks_samples: bool,
     /// The buffers that it takes in video memory.
     pub(crate) buffers: u32,
     /// For a window's colour: the name of its front buffer, if that has one.
@@ -50,9 +55,14 @@ pub struct SurfaceInfo {
 }
 
 impl SurfaceInfo {
-    /// All its pixels.
+    /// All its samples.
     pub fn rect(&self) -> Rect {
         Rect::sized(self.width, self.height)
+    }
+
+    /// All its pixels.
+    pub fn pixels(&self) -> Rect {
+        self.samples.pixels(self.rect())
     }
 
     /// All its pixels, as the log counts them.
@@ -65,9 +75,12 @@ impl SurfaceInfo {
         if matches!(self.format, SurfaceFormat::Rgb565 | SurfaceFormat::Depth16) { 2 } else { 4 }
     }
 
-    /// A rectangle of the log, in this surface's pixels. Edges are rounded, so rectangles that met still meet.
+    /// A rectangle of the log, in this surface's samples. Edges are rounded to pixels, so rectangles that met still meet.
     pub(crate) fn rescale(&self, rect: Rect) -> Rect {
-        let edge = |at: i32, axis: usize| libm::round(f64::from(at) * f64::from(self.scale[axis])) as i32;
+        let edge = |at: i32, axis: usize| {
+            let cells = f64::from(self.samples.grid[axis]);
+            (libm::round(f64::from(at) * f64::from(self.scale[axis]) / cells) * cells) as i32
+        };
         let (x, y) = (edge(rect.x, 0), edge(rect.y, 1));
         Rect::new(x, y, edge(rect.right(), 0).abs_diff(x), edge(rect.bottom(), 1).abs_diff(y))
     }

@@ -3,8 +3,9 @@
 use crate::job::Job;
 use crate::limits::{Budget, Error, check_size};
 use crate::resource::{ColorBits, Overrides, SurfaceInfo};
+use crate::samples::Samples;
 use fillrate_activity::{self as activity, Work};
-use fillrate_chip::Chip;
+use fillrate_chip::{Chip, Fsaa};
 use fillrate_stream::{Rect, Surface, SurfaceFormat, SurfaceId, Window};
 use rustc_hash::FxHashMap;
 
@@ -15,10 +16,13 @@ pub(crate) struct Surfaces {
     /// The colour depth that overrides the log's.
     forced: Option<ColorBits>,
     mixed_depth: bool,
+    fsaa: Fsaa,
     /// The colour depth of the latest window, which depth buffers and unsized textures follow.
     pub color_bits: ColorBits,
     /// The size that the log gave the latest window.
     window_size: Option<(u32, u32)>,
+    /// The samples that it should have in a pixel.
+    window_samples: u32,
 }
 
 impl Surfaces {
@@ -29,8 +33,10 @@ impl Surfaces {
             size: overrides.size,
             forced,
             mixed_depth: chip.raster.mixed_depth,
+            fsaa: chip.fsaa.clone(),
             color_bits: forced.unwrap_or(ColorBits::ThirtyTwo),
             window_size: None,
+            window_samples: 1,
         }
     }
 
@@ -51,7 +57,7 @@ impl Surfaces {
         check_size("window", log_size.0, log_size.1)?;
         let own = if window.color_format == SurfaceFormat::Rgb565 { ColorBits::Sixteen } else { ColorBits::ThirtyTwo };
         self.color_bits = self.forced.unwrap_or(own);
-        self.window_size = Some(log_size);
+        (self.window_size, self.window_samples) = (Some(log_size), Samples::wanted(&self.fsaa, window.samples));
         let describe = |id, format| SurfaceInfo { window: true, ..self.resized(self.describe(id, log_size, format)) };
         let front = window.front.filter(|&front| front != window.color && Some(front) != window.depth);
         let buffers = window.buffers.max(1).into();
@@ -83,11 +89,13 @@ impl Surfaces {
         self.insert(if suits_window { self.resized(info) } else { info }, None, budget, jobs)
     }
 
-    /// A surface at the size that the run gives every window.
+    /// A surface at the size that the run gives every window, with the samples of the latest.
     fn resized(&self, surface: SurfaceInfo) -> SurfaceInfo {
-        let (width, height) = self.size.unwrap_or(surface.log_size);
+        let size = self.size.unwrap_or(surface.log_size);
+        let samples = Samples::fit(&self.fsaa, self.window_samples, size);
+        let (width, height) = (size.0 * samples.grid[0], size.1 * samples.grid[1]);
         let scale = [width as f32 / surface.log_size.0 as f32, height as f32 / surface.log_size.1 as f32];
-        SurfaceInfo { width, height, scale, ..surface }
+        SurfaceInfo { width, height, samples, scale, lacks_samples: samples.count() < self.window_samples, ..surface }
     }
 
     /// Readies a depth surface for use with a colour surface. Windows are rescaled and other surfaces are not, so it may
@@ -101,7 +109,7 @@ impl Surfaces {
     ) -> Result<(), Error> {
         let needed = color.rescale(depth.log_rect()).intersection(color.rect());
         let (width, height) = (depth.width.max(needed.width), depth.height.max(needed.height));
-        let paired = SurfaceInfo { width, height, scale: color.scale, ..depth };
+        let paired = SurfaceInfo { width, height, samples: color.samples, scale: color.scale, ..depth };
         if paired.rect() != depth.rect() {
             return self.insert(paired, None, budget, jobs);
         }
@@ -151,10 +159,12 @@ impl Surfaces {
             width,
             height,
             format,
+            samples: Samples::ONE,
             scale: [1.0; 2],
             log_size,
             log_format,
             window: false,
+            lacks_samples: false,
             buffers: 1,
             front: None,
             back: None,
@@ -179,7 +189,7 @@ impl Surfaces {
 }
 
 fn record(surface: &SurfaceInfo) -> Job {
-    let &SurfaceInfo { width, height, window, buffers, .. } = surface;
+    let &SurfaceInfo { width, height, samples: Samples { grid: samples, .. }, window, buffers, .. } = surface;
     let (id, pixel_bytes, depth) = (surface.buffer().surface, surface.pixel_bytes(), surface.format.is_depth());
-    Job::Record(Work::Surface(activity::Surface { id, width, height, pixel_bytes, depth, window, buffers }))
+    Job::Record(Work::Surface(activity::Surface { id, width, height, samples, pixel_bytes, depth, window, buffers }))
 }

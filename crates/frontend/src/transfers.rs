@@ -11,6 +11,8 @@ use fillrate_stream::limits::MAX_LEVELS;
 use fillrate_stream::*;
 
 const MISSING_END: &str = "uploads or copies were skipped: they name a surface or texture level that is not defined";
+const TOO_LARGE_TO_ANTIALIAS: &str = "the window is too large for its antialiasing (`fsaa.max_width` samples across, \
+    4096 down), and got fewer samples; use a smaller size or fewer samples";
 
 impl Frontend {
     pub(crate) fn define_texture(&mut self, texture: &Texture) -> Result<(), Error> {
@@ -86,7 +88,9 @@ impl Frontend {
             return self.warnings.add(WarningKind::LostWork, MISSING_END);
         };
         let rect = surface.rescale(read.rect).intersection(surface.rect());
-        self.jobs.extend((!rect.is_empty()).then(|| transfer(surface.place(rect), Place::Host, rect)));
+        self.jobs.extend(
+            (!rect.is_empty()).then(|| transfer(surface.place(rect), Place::Host, surface.samples.pixels(rect))),
+        );
     }
 
     /// Gives the colour surface that the monitor then shows.
@@ -98,9 +102,15 @@ impl Frontend {
         }
         let back = named.or(self.surfaces.color(self.state.target.color))?;
         let copied = present.copy.map(|rect| back.rescale(rect).intersection(back.rect()));
-        if let Some(rect) = copied.filter(|rect| !rect.is_empty()) {
+        if back.lacks_samples {
+            self.warnings.add(WarningKind::MissingFeature, TOO_LARGE_TO_ANTIALIAS);
+        }
+        if back.samples.need_resolve() {
+            // This pass leaves the picture where it is shown, so it serves for a copy too.
+            self.jobs.push(Job::Record(Work::Resolve(back.buffer().surface)));
+        } else if let Some(rect) = copied.filter(|rect| !rect.is_empty()) {
             let front = Place::Surface(Buffer { front: true, ..back.buffer() }, [rect.x as u32, rect.y as u32]);
-            self.jobs.push(transfer(back.place(rect), front, rect));
+            self.jobs.push(transfer(back.place(rect), front, back.samples.pixels(rect)));
         }
         let Some(front) = back.front.and_then(|id| self.surfaces.color(id)) else { return Some(back) };
         let part = copied.filter(|&rect| rect != back.rect());
@@ -128,7 +138,7 @@ impl Frontend {
             Destination::Surface(id) => {
                 let surface = self.surfaces.color(id)?;
                 let rect = surface.rescale(written).intersection(surface.rect());
-                (BlitTarget::Surface(id, rect), surface.place(rect), rect)
+                (BlitTarget::Surface(id, rect), surface.place(rect), surface.samples.pixels(rect))
             }
             Destination::Texture(level) => {
                 let level = self.textures.get_mut(level)?;

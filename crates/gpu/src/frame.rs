@@ -38,6 +38,8 @@ impl Frame {
 }
 
 /// The contents of a colour surface and its depth surface, top row first.
+///
+/// Under antialiasing, a pixel has the mean colour of its samples, and the depth and stencil of the first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pictures {
@@ -84,18 +86,32 @@ impl View {
     }
 
     pub fn pictures(&self, surfaces: &Surfaces) -> Pictures {
-        let rect = self.color.rect();
-        let (mut depth, mut stencil) =
-            (self.depth.map(|depth| surfaces.read(depth.id, rect)).unwrap_or_default(), Vec::new());
+        let (rect, mut color, mut depth, mut stencil) = (self.color.pixels(), Vec::new(), Vec::new(), Vec::new());
+        surfaces.resolve(self.color.id, rect, &mut |rows| color.extend_from_slice(bytemuck::cast_slice(rows)));
+        self.scan_depth(surfaces, &mut |rows| depth.extend_from_slice(rows));
         self.split(&mut depth, &mut stencil);
         Pictures {
             width: rect.width,
             height: rect.height,
-            color: surfaces.read(self.color.id, rect).into_iter().map(u32::to_le_bytes).collect(),
+            color,
             depth_bits: self.depth.map_or(0, |_| if self.has_stencil() { 24 } else { 16 }),
             depth,
             stencil,
         }
+    }
+
+    /// Hands over the depth surface's word for the first sample of each pixel, some rows at a time.
+    fn scan_depth(&self, surfaces: &Surfaces, take: &mut dyn FnMut(&mut [u32])) {
+        let (Some(depth), [across, down]) = (self.depth, self.color.samples.grid) else { return };
+        if across * down == 1 {
+            return surfaces.scan(depth.id, self.color.rect(), take);
+        }
+        let mut is_first = (0..down).map(|row| row == 0).cycle();
+        surfaces.scan(depth.id, self.color.rect(), &mut |rows| {
+            for row in rows.chunks(self.color.width as usize).filter(|_| is_first.next() == Some(true)) {
+                take(&mut row.iter().step_by(across as usize).copied().collect::<Vec<_>>());
+            }
+        });
     }
 
     /// Moves the stencil values out of the words of the depth surface.
@@ -110,22 +126,19 @@ impl View {
 
     pub fn hashes(&self, surfaces: &Surfaces, fork: Fork) -> Hashes {
         const { assert!(cfg!(target_endian = "little"), "words are hashed as they lie in memory") };
-        let rect = self.color.rect();
         let of_color = || {
             let mut color = Xxh3Default::new();
-            surfaces.scan(self.color.id, rect, &mut |rows| color.update(bytemuck::cast_slice(rows)));
+            surfaces.resolve(self.color.id, self.color.pixels(), &mut |rows| color.update(bytemuck::cast_slice(rows)));
             color.digest()
         };
         let of_depth = || {
             let (mut depth, mut stencil, mut values) = (Xxh3Default::new(), Xxh3Default::new(), Vec::new());
-            if let Some(surface) = self.depth {
-                let level = Level::new();
-                surfaces.scan(surface.id, rect, &mut |rows| {
-                    dispatch!(level, _ => self.split(rows, &mut values));
-                    depth.update(bytemuck::cast_slice(rows));
-                    stencil.update(&values);
-                });
-            }
+            let level = Level::new();
+            self.scan_depth(surfaces, &mut |rows| {
+                dispatch!(level, _ => self.split(rows, &mut values));
+                depth.update(bytemuck::cast_slice(rows));
+                stencil.update(&values);
+            });
             (depth.digest(), stencil.digest())
         };
         let ((depth, stencil), color) = fork.join(of_depth, of_color);

@@ -72,7 +72,7 @@ impl Gpu {
         tracing::debug!(index, triangles = costs[0].stats.triangles, cycles = costs[0].stats.cycles, "frame");
         Frame {
             index,
-            size: color.map_or((0, 0), |color| (color.width, color.height)),
+            size: color.map_or((0, 0), |color| (color.pixels().width, color.pixels().height)),
             color_bits: color.map_or(0, |color| 8 * color.pixel_bytes()),
             unsound: costs[0].unsound,
             costs,

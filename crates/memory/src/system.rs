@@ -53,8 +53,16 @@ impl Memory {
     pub fn new(chip: &Chip, by_block: bool) -> Self {
         let mut controller = Controller::new(&chip.memory);
         controller.by_block = by_block.then(Vec::new);
-        let nothing =
-            Surface { id: SurfaceId(0), width: 0, height: 0, pixel_bytes: 4, depth: false, window: false, buffers: 1 };
+        let nothing = Surface {
+            id: SurfaceId(0),
+            width: 0,
+            height: 0,
+            samples: [1; 2],
+            pixel_bytes: 4,
+            depth: false,
+            window: false,
+            buffers: 1,
+        };
         let (unbound, [color, depth]) = (SurfaceLayout::new(&nothing, true, &chip.memory), Purpose::Draw.ports());
         Self {
             controller,
@@ -164,6 +172,12 @@ impl Memory {
     pub fn transfer(&mut self, transfer: &Transfer) -> Bytes {
         self.flush();
         Bytes(transfer::transfer(transfer, &self.residency, &mut self.controller))
+    }
+
+    /// Averages a window's samples into the buffer that is shown, once the caches are empty. Returns the bytes read.
+    pub fn resolve(&mut self, id: SurfaceId) -> Bytes {
+        self.flush();
+        Bytes(transfer::resolve(id, &self.residency, &mut self.controller).unwrap_or(0))
     }
 
     /// Empties the caches, and serves every waiting request.

@@ -1,16 +1,16 @@
-//! Uploads, copies and read-backs, which pass by the caches.
+//! Uploads, copies, resolves and read-backs, which pass by the caches.
 
 use crate::client::Client;
 use crate::controller::Controller;
 use crate::dram::{Direction, Port};
 use crate::layout::{LevelLayout, SurfaceLayout};
 use crate::residency::Residency;
-use fillrate_activity::{BLOCK_SIDE, PixelMask, Place, TILE_SIDE, Transfer};
+use fillrate_activity::{BLOCK_SIDE, PixelMask, Place, SurfaceId, TILE_SIDE, Transfer};
 use std::ops::Range;
 
 /// One end of a transfer that lies in video memory, with the corner of its rectangle.
 enum End<'a> {
-    Surface(SurfaceLayout, [u32; 2]),
+    Surface { layout: SurfaceLayout, samples: [u32; 2], corner: [u32; 2] },
     Texture { level: &'a LevelLayout, address: u64, line_bytes: u32, corner: [u32; 2] },
 }
 
@@ -29,12 +29,30 @@ pub(crate) fn transfer(transfer: &Transfer, residency: &Residency, controller: &
     written.or(read).unwrap_or(0)
 }
 
+/// Reads all samples of a window and writes its pixels, block by block. Returns the bytes of the samples.
+pub(crate) fn resolve(id: SurfaceId, residency: &Residency, controller: &mut Controller) -> Option<u64> {
+    let stored = residency.surface(id)?;
+    let (shown, samples, mut bytes) = (stored.surface.resolved(), stored.surface.samples, 0);
+    for (block, [columns, rows]) in cells([0; 2], [shown.width, shown.height], [BLOCK_SIDE; 2]) {
+        let (corner, size) = (block.map(|block| block * BLOCK_SIDE), [columns.end, rows.end]);
+        let from =
+            End::Surface { layout: stored.layout, samples, corner: [0, 1].map(|axis| corner[axis] * samples[axis]) };
+        let to = End::Surface { layout: stored.resolved?, samples: [1; 2], corner };
+        from.request(size, Port(Client::Copy, Direction::Read), controller);
+        bytes += to.request(size, Port(Client::Copy, Direction::Write), controller);
+    }
+    Some(bytes * u64::from(samples[0] * samples[1]))
+}
+
 impl<'a> End<'a> {
     /// None for the host's memory, where a texture can also be.
     fn find(place: Place, residency: &'a Residency) -> Option<Self> {
         match place {
             Place::Host => None,
-            Place::Surface(buffer, corner) => Some(Self::Surface(residency.layout(buffer)?, corner)),
+            Place::Surface(buffer, corner) => {
+                let samples = residency.surface(buffer.surface)?.surface.samples;
+                Some(Self::Surface { layout: residency.layout(buffer)?, samples, corner })
+            }
             Place::Texture(level, corner) => {
                 let texture = &residency.textures[residency.slot(level.texture)?];
                 let level = texture.layout.level(level.face, level.level)?;
@@ -43,11 +61,11 @@ impl<'a> End<'a> {
         }
     }
 
-    /// Asks for every burst or line that the rectangle touches. Returns the bytes of the rectangle itself.
+    /// Asks for every burst or line that the rectangle touches. Returns the bytes of the rectangle, at one sample a pixel.
     fn request(&self, size: [u32; 2], port: Port, controller: &mut Controller) -> u64 {
         let bits = match *self {
-            Self::Surface(layout, corner) => {
-                for (block, pixels) in cells(corner, size, [BLOCK_SIDE; 2]) {
+            Self::Surface { layout, samples, corner } => {
+                for (block, pixels) in cells(corner, [0, 1].map(|axis| size[axis] * samples[axis]), [BLOCK_SIDE; 2]) {
                     let bursts = layout.bursts.touched(mask(pixels));
                     layout.request(controller, port, block.map(|block| block as u16), bursts);
                 }
@@ -68,7 +86,8 @@ impl<'a> End<'a> {
             }
         };
         let bytes = (u64::from(size[0]) * u64::from(size[1]) * u64::from(bits)).div_ceil(8);
-        controller.stats.dram.useful_bytes += bytes;
+        let samples = if let Self::Surface { samples, .. } = self { samples[0] * samples[1] } else { 1 };
+        controller.stats.dram.useful_bytes += bytes * u64::from(samples);
         bytes
     }
 }

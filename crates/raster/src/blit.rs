@@ -8,9 +8,7 @@ use fillrate_stream::{Image, PixelKind, Rect, SurfaceFormat};
 /// Carries a blit out. No queued draw may still read or write its ends.
 pub fn blit(Blit { from, to, flip }: &Blit, surfaces: &mut Surfaces, textures: &mut TextureStore) {
     let image = match from {
-        &BlitSource::Surface(id, rect) => {
-            Image::new(rect.width, rect.height, bytemuck::cast_slice(&surfaces.read(id, rect)))
-        }
+        &BlitSource::Surface(id, rect) => surfaces.image(id, rect),
         BlitSource::Texture(level, rect) => textures.read(level, *rect),
         BlitSource::Halved(level) => textures.halved(level),
         BlitSource::Image(image, rect) => Some(crop(image, *rect)),

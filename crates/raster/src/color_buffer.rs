@@ -3,12 +3,14 @@
 use crate::dither;
 use crate::lanes::ALPHA;
 use fillrate_block::{Grid, Words};
+use fillrate_frontend::Samples;
 use fillrate_stream::{Rect, SurfaceFormat};
 
 #[derive(Debug)]
 pub(crate) struct ColorBuffer {
     pub grid: Grid,
-    format: SurfaceFormat,
+    pub format: SurfaceFormat,
+    pub samples: Samples,
     pub blocks: Vec<Words>,
 }
 
@@ -22,8 +24,8 @@ pub(crate) fn storable(color: u32, format: SurfaceFormat) -> u32 {
 }
 
 impl ColorBuffer {
-    pub fn new(grid: Grid, format: SurfaceFormat) -> Self {
-        Self { grid, format, blocks: vec![Words([storable(0, format); 64]); grid.blocks()] }
+    pub fn new(grid: Grid, format: SurfaceFormat, samples: Samples) -> Self {
+        Self { grid, format, samples, blocks: vec![Words([storable(0, format); 64]); grid.blocks()] }
     }
 
     pub fn write(&mut self, rect: Rect, pixels: impl Iterator<Item = u32>) {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{i32x16, prelude::*};
 use fillrate_activity::{BLOCK_SIDE, PixelMask};
-use fillrate_block::{LANE_X, LANE_Y, pixels};
+use fillrate_block::{LanePlaces, pixels};
 use fillrate_transform::SUBPIXELS;
 
 /// A function of the pixel that is not negative on the inner side of an edge.
@@ -19,18 +19,19 @@ struct Edge<S: Simd> {
 
 impl<S: Simd> Edge<S> {
     #[inline(always)]
-    fn new(simd: S, from: [i32; 2], to: [i32; 2]) -> Self {
+    fn new([x, y]: [i32x16<S>; 2], reach: i32, from: [i32; 2], to: [i32; 2]) -> Self {
         let step = [from[1] - to[1], to[0] - from[0]];
         let is_top_or_left = (step[0] > 0) | ((step[0] == 0) & (step[1] > 0));
         let at_first_centre = i64::from(step[0]) * i64::from(SUBPIXELS / 2 - from[0])
             + i64::from(step[1]) * i64::from(SUBPIXELS / 2 - from[1]);
+        // Samples are whole eighths of a pixel apart, so the bits below can be floored away without changing a sign.
+        let in_eighths = (at_first_centre - i64::from(!is_top_or_left)) >> (SUBPIXELS / 8).ilog2();
         let far = BLOCK_SIDE as i32 - 1;
         Self {
-            // Pixel centres are whole pixels apart, so the sub-pixel bits can be floored away without changing a sign.
-            origin: (at_first_centre - i64::from(!is_top_or_left)) >> SUBPIXELS.ilog2(),
+            origin: in_eighths >> 3,
             step,
-            most_gain: far * (step[0].max(0) + step[1].max(0)),
-            lanes: i32x16::load_array(simd, LANE_X) * step[0] + i32x16::load_array(simd, LANE_Y) * step[1],
+            most_gain: far * (step[0].max(0) + step[1].max(0)) + reach * (step[0].abs() + step[1].abs()),
+            lanes: (x * step[0] + y * step[1] + (in_eighths & 7) as i32) >> 3,
         }
     }
 
@@ -45,10 +46,11 @@ impl<S: Simd> Edge<S> {
 pub(crate) struct Edges<S: Simd>([Edge<S>; 3]);
 
 impl<S: Simd> Edges<S> {
-    /// The edges of a triangle whose corners run clockwise.
+    /// The edges of a triangle whose corners run clockwise. `off_centre` says that the lanes may leave their pixels' centres.
     #[inline(always)]
-    pub fn new(simd: S, [a, b, c]: [[i32; 2]; 3]) -> Self {
-        Self([Edge::new(simd, a, b), Edge::new(simd, b, c), Edge::new(simd, c, a)])
+    pub fn new(simd: S, places: &LanePlaces, off_centre: bool, [a, b, c]: [[i32; 2]; 3]) -> Self {
+        let (places, reach) = (places.load(simd), i32::from(off_centre));
+        Self([Edge::new(places, reach, a, b), Edge::new(places, reach, b, c), Edge::new(places, reach, c, a)])
     }
 
     /// The covered pixels of the block whose first pixel is given, or `None` if it lies wholly beyond one edge.
@@ -69,7 +71,10 @@ impl<S: Simd> Edges<S> {
     }
 }
 
-/// The pixels of a block that a polygon stipple lets through.
-pub(crate) fn stippled(pattern: &[u32; 32], x: u32, y: u32) -> PixelMask {
-    PixelMask::from_le_bytes(std::array::from_fn(|row| (pattern[y as usize % 32 + row] >> (x % 32)) as u8))
+/// The samples of a block that a polygon stipple lets through, given those of a pixel across and down.
+pub(crate) fn stippled(pattern: &[u32; 32], x: u32, y: u32, [across, down]: [u32; 2]) -> PixelMask {
+    PixelMask::from_le_bytes(std::array::from_fn(|row| {
+        let pixels = pattern[(y as usize + row) / down as usize % 32] >> (x / across % 32);
+        (0..BLOCK_SIDE).map(|column| (pixels >> (column / across) & 1) << column).sum::<u32>() as u8
+    }))
 }

@@ -1,6 +1,6 @@
 //! Takes a block's fragments to the Z and stencil units.
 
-use crate::interpolate::Perspective;
+use crate::interpolate::{Perspective, ShadingPlaces};
 use crate::key::Key;
 use crate::lanes::clamp;
 use fearless_simd::{i32x16, prelude::*, u32x16};
@@ -30,16 +30,25 @@ impl<S: Simd> DepthSource<S> {
         if let Some([near, scale]) = key.w_scale {
             (depths, bias.slope) = ([a, b, c].map(|[.., rhw]| (1.0 / rhw - near) * scale / max as f32), 0.0);
         }
-        let plane = Plane::new(corners, depths, bias, max, key.depth_limits);
-        Self { plane, wide: plane.widen(simd), bias_steps: bias.steps }
+        let mut plane = Plane::new(corners, depths, bias, max, key.depth_limits);
+        plane.off_centre = key.context.color.samples.rotated;
+        Self { plane, wide: plane.widen(simd, &key.places), bias_steps: bias.steps }
     }
 
     /// With W-buffering, the depths of the block whose first pixel is given.
     #[inline(always)]
-    pub fn w_block(&self, simd: S, perspective: &Perspective, [near, scale]: [f32; 2], [x, y]: [u32; 2]) -> Strips<S> {
-        let [least, most] = self.plane.range;
+    pub fn w_block(
+        &self,
+        simd: S,
+        key: &Key,
+        perspective: &Perspective,
+        [near, scale]: [f32; 2],
+        [x, y]: [u32; 2],
+    ) -> Strips<S> {
+        let ([least, most], places) = (self.plane.range, ShadingPlaces::new(&key.places));
         each_strip!(|row| {
-            let steps = (perspective.strip(simd, [x as f32, y as f32], row).w - near) * scale + (self.bias_steps + 0.5);
+            let steps = (perspective.strip(simd, &places, [x as f32, y as f32], row).w - near) * scale
+                + (self.bias_steps + 0.5);
             clamp(steps, least as f32, most as f32).to_int::<i32x16<S>>().bitcast()
         })
     }

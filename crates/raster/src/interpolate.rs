@@ -6,7 +6,7 @@
 use crate::lanes::{pack, to_byte};
 use crate::wave::{BLOCKS, PerBlock, Strip};
 use fearless_simd::{f32x16, prelude::*, u32x16};
-use fillrate_block::{LANE_X, LANE_Y};
+use fillrate_block::LanePlaces;
 use fillrate_stream::limits::MAX_STAGES;
 use fillrate_transform::{Layout, SUBPIXELS, Vec4};
 
@@ -50,6 +50,17 @@ pub(crate) struct Position<S: Simd> {
     pub x: f32x16<S>,
     pub y: f32x16<S>,
     pub w: f32x16<S>,
+}
+
+/// Where each lane of a strip takes its values, across and down, in pixels from the centre of the first pixel.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ShadingPlaces([[f32; 16]; 2]);
+
+impl ShadingPlaces {
+    #[inline(always)]
+    pub fn new(places: &LanePlaces) -> Self {
+        Self(places.0.map(|lanes| lanes.map(|eighths| eighths as f32 / 8.0)))
+    }
 }
 
 /// What all of a triangle's gradients share.
@@ -97,12 +108,9 @@ impl Perspective {
 
     /// One strip of the block whose first pixel is given.
     #[inline(always)]
-    pub fn strip<S: Simd>(&self, simd: S, [x, y]: [f32; 2], row: usize) -> Position<S> {
-        const COLUMNS: [f32; 16] = as_floats(LANE_X, 0);
-        const ROWS: [[f32; 16]; 4] =
-            [as_floats(LANE_Y, 0), as_floats(LANE_Y, 2), as_floats(LANE_Y, 4), as_floats(LANE_Y, 6)];
-        let x = f32x16::load_array(simd, COLUMNS) + x + self.origin[0];
-        let y = f32x16::load_array_ref(simd, &ROWS[row]) + y + self.origin[1];
+    pub fn strip<S: Simd>(&self, simd: S, places: &ShadingPlaces, [x, y]: [f32; 2], row: usize) -> Position<S> {
+        let x = f32x16::load_array_ref(simd, &places.0[0]) + x + self.origin[0];
+        let y = f32x16::load_array_ref(simd, &places.0[1]) + (y + (2 * row) as f32) + self.origin[1];
         let w = f32x16::splat(simd, 1.0) / (x * self.rhw[1] + y * self.rhw[2] + self.rhw[0]);
         Position { x: x * w, y: y * w, w }
     }
@@ -111,15 +119,6 @@ impl Perspective {
 #[inline(always)]
 fn corners(slots: &[Vec4], [a, b, c]: [usize; 3], slot: usize) -> [Vec4; 3] {
     [slots[a + slot], slots[b + slot], slots[c + slot]]
-}
-
-const fn as_floats(lanes: [i32; 16], offset: i32) -> [f32; 16] {
-    let (mut floats, mut lane) = ([0.0; 16], 0);
-    while lane < 16 {
-        floats[lane] = (lanes[lane] + offset) as f32;
-        lane += 1;
-    }
-    floats
 }
 
 /// The slots that a vertex can have: position, two colours, the stages and coverage.
@@ -135,6 +134,7 @@ struct Setup {
 /// The gradients of the triangles in a wave.
 #[derive(Debug, Default)]
 pub(crate) struct Interpolators {
+    pub places: ShadingPlaces,
     /// A ring: a wave has no more triangles than blocks.
     triangles: PerBlock<Setup>,
     latest: usize,
@@ -175,7 +175,7 @@ impl Interpolators {
 
     #[inline(always)]
     pub fn position<S: Simd>(&self, simd: S, strip: Strip) -> Position<S> {
-        self.triangle(strip).perspective.strip(simd, self.blocks[strip.block()].1, strip.row())
+        self.triangle(strip).perspective.strip(simd, &self.places, self.blocks[strip.block()].1, strip.row())
     }
 
     /// The reciprocal of w at the triangle's base vertex, and its change per pixel across and down.

@@ -2,10 +2,12 @@
 
 use crate::blend::Output;
 use crate::combiner::{Formula, Join, Register, Step, Tap};
+use crate::interpolate::ShadingPlaces;
 use crate::lanes::pack;
 use crate::texture::Unit;
 use crate::texture::store::TextureStore;
 use fillrate_activity::Access;
+use fillrate_block::LanePlaces;
 use fillrate_chip::Chip;
 use fillrate_depth::{DepthBuffer, DrawPlan, stencil, z};
 use fillrate_frontend::Context;
@@ -15,6 +17,10 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub(crate) struct Key {
     pub context: Arc<Context>,
+    /// Where coverage and depth are sampled.
+    pub places: LanePlaces,
+    /// Where colours and texture coordinates are.
+    pub shading: ShadingPlaces,
     /// Present if depth or stencil is tested.
     pub depth: Option<DrawPlan>,
     /// The least and the greatest depth that may be stored.
@@ -93,7 +99,10 @@ impl Key {
         let bound = context.textures.iter().zip(stages).enumerate();
         let bound =
             bound.filter_map(|(index, (binding, stage))| Some((index, stage, textures.bind(binding.as_ref()?)?)));
+        let samples = context.color.samples;
         Self {
+            places: LanePlaces::new(|cell| samples.offset(cell)),
+            shading: ShadingPlaces::new(&LanePlaces::new(|cell| samples.shading_offset(cell))),
             depth,
             depth_limits: if state.viewport.clip_depth { [0, max] } else { [near.min(far), near.max(far)] },
             w_scale: w_range.map(|[near, far]| [near, max as f32 / (far - near)]),
@@ -106,7 +115,9 @@ impl Key {
                 .any(|face| stencil::writes_on_failure(&face)),
             units: bound
                 .enumerate()
-                .map(|(number, (index, stage, binding))| Unit::new(number, index, stage, binding))
+                .map(|(number, (index, stage, binding))| {
+                    Unit::new(number, index, stage, binding, samples.texture_pitch())
+                })
                 .collect(),
             bumps: stages.iter().any(|stage| stage.bump.is_some()),
             interpolates_primary: reads(Register::PRIMARY) && pixels != Some(PixelKind::Color),

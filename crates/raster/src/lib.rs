@@ -21,6 +21,7 @@ mod lanes;
 mod pipeline;
 mod probe;
 mod rasterizer;
+mod resolve;
 mod shade;
 mod surfaces;
 mod task;

@@ -65,6 +65,7 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
         waiting: &'a mut Vec<Tested<S>>,
     ) -> Self {
         let draws_color = draw.key.output.is_some() && band.outputs.pictures;
+        shader.interpolators.places = draw.key.shading;
         Self { simd, draw, band, shader, waiting, wave: Wave::default(), draws_color, set_up: false }
     }
 
@@ -109,7 +110,7 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
                     each_strip!(|row| values.strip(simd, row) >> plan.max().leading_zeros())
                 }
                 (_, Some(scale)) => {
-                    depth.w_block(simd, &Perspective::new(self.draw.slots, triangle.vertices), scale, corner)
+                    depth.w_block(simd, key, &Perspective::new(self.draw.slots, triangle.vertices), scale, corner)
                 }
                 _ => depth.wide.block(corner[0], corner[1]),
             };

@@ -9,7 +9,7 @@ use crate::surfaces::Surfaces;
 use crate::task::{Kind, Task};
 use crate::texture::store::TextureStore;
 use fillrate_activity::{self as activity, Work};
-use fillrate_chip::Chip;
+use fillrate_chip::{Antialiasing, Chip};
 use fillrate_depth::DepthBuffer;
 use fillrate_frontend::{ClearJob, DrawJob, SurfaceInfo};
 use fillrate_stream::SurfaceId;
@@ -54,8 +54,10 @@ impl Rasterizer {
                 key
             }
         };
+        let samples = job.context.color.samples;
         let work = Work::Draw(activity::Draw {
             access: key.access(),
+            multisample: (samples.method == Antialiasing::Multisample).then_some(samples.grid),
             vertices: job.vertices(),
             driver: job.driver,
             triangles: job.triangles(),
@@ -79,14 +81,16 @@ impl Rasterizer {
         depth: Option<SurfaceId>,
         records: &'a mut Vec<activity::Band>,
     ) -> Vec<Band<'a>> {
-        let Some(ColorBuffer { grid, blocks, .. }) = self.surfaces.colors.get_mut(&color) else { return Vec::new() };
+        let Some(ColorBuffer { grid, blocks, samples, .. }) = self.surfaces.colors.get_mut(&color) else {
+            return Vec::new();
+        };
         let mut depth_bands =
             depth.and_then(|id| self.surfaces.depths.get_mut(&id)).into_iter().flat_map(DepthBuffer::bands);
         let color_bands = blocks.chunks_mut(grid.band_blocks());
         records.resize_with(color_bands.len(), Default::default);
         let band = |(index, (color_blocks, record))| Band {
             index,
-            outputs: self.outputs,
+            outputs: Outputs { probe: self.outputs.probe.map(|pixel| samples.first_cell(pixel)), ..self.outputs },
             columns: grid.columns(),
             color_blocks,
             depth: depth_bands.next(),

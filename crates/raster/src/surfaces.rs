@@ -6,7 +6,7 @@ use fillrate_chip::HyperZ;
 use fillrate_depth::DepthBuffer;
 use fillrate_depth::hyperz::compress::Format;
 use fillrate_frontend::SurfaceInfo;
-use fillrate_stream::{Rect, SurfaceFormat, SurfaceId};
+use fillrate_stream::{Image, Rect, SurfaceFormat, SurfaceId};
 use std::collections::BTreeMap;
 
 /// The pixels of all surfaces.
@@ -27,7 +27,7 @@ impl Surfaces {
         if surface.format.is_depth() {
             self.depths.insert(id, DepthBuffer::new(grid(surface), depth_format(surface), hyperz));
         } else {
-            self.colors.insert(id, ColorBuffer::new(grid(surface), surface.format));
+            self.colors.insert(id, ColorBuffer::new(grid(surface), surface.format, surface.samples));
         }
         let Some((placed, old, words)) = kept else { return };
         let rect = placed.intersection(surface.rect());
@@ -77,6 +77,24 @@ impl Surfaces {
         } else if let Some(buffer) = self.depths.get(&id) {
             buffer.scan(rect, take);
         }
+    }
+
+    /// Hands over a rectangle of a colour surface's pixels in the same way, each the mean of its samples.
+    pub fn resolve(&self, id: SurfaceId, pixels: Rect, take: &mut dyn FnMut(&mut [u32])) {
+        self.colors.get(&id).into_iter().for_each(|buffer| buffer.resolve(pixels, take));
+    }
+
+    /// The first sample of a pixel of a colour surface, if it is among these samples.
+    pub fn sample_within(&self, id: SurfaceId, pixel: (u32, u32), cells: Rect) -> Option<u32> {
+        let (x, y) = self.colors.get(&id)?.samples.first_cell(pixel);
+        self.read(id, Rect::new(x as i32, y as i32, 1, 1).intersection(cells)).pop()
+    }
+
+    /// The pixels that a rectangle of a colour surface's samples touches.
+    pub(crate) fn image(&self, id: SurfaceId, cells: Rect) -> Option<Image> {
+        let (pixels, mut words) = (self.colors.get(&id)?.samples.pixels(cells), Vec::new());
+        self.resolve(id, pixels, &mut |rows| words.extend_from_slice(rows));
+        Image::new(pixels.width, pixels.height, bytemuck::cast_slice(&words))
     }
 
     /// Replaces a rectangle inside a colour surface.

@@ -49,7 +49,8 @@ fn draw<S: Simd, const RARE: bool>(simd: S, pipeline: &mut Pipeline<S>, triangle
     let positions = [position(0), position(1), position(2)];
     let corner = |corner: usize| [positions[corner][0] as i32, positions[corner][1] as i32];
     let corners = [corner(0), corner(1), corner(2)];
-    let edges = Edges::new(simd, corners);
+    let samples = &key.context.color.samples;
+    let edges = Edges::new(simd, &key.places, samples.rotated, corners);
     let depth = DepthSource::new(simd, key, triangle, corners, positions);
     let ([left, right], [top, bottom]) = (triangle.columns, triangle.rows);
     let (columns, rows) = ([left.into(), right.into()], [top.into(), bottom.into()]);
@@ -66,7 +67,7 @@ fn draw<S: Simd, const RARE: bool>(simd: S, pipeline: &mut Pipeline<S>, triangle
             };
             entered = true;
             if let Some(pattern) = stipple {
-                covered &= coverage::stippled(pattern, x, y);
+                covered &= coverage::stippled(pattern, x, y, samples.grid);
             }
             let values = pixels.map(|pixels| (pixels.kind, values_of(pixels, x, y, &mut covered)));
             if covered != 0 {

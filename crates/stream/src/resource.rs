@@ -60,6 +60,8 @@ record! {
         front: Option<SurfaceId> = None,
         /// The window is being resized: its surfaces keep their pixels, with the old top left corner at this place.
         keep: Option<[i32; 2]> = None,
+        /// The samples in each pixel that the program asks for. The chip takes them by its own method.
+        samples: u8 = 1,
     }
 }
 

@@ -47,6 +47,8 @@ pub enum DrawKind {
     Copy,
     /// Pixels read by the host.
     Readback,
+    /// The averaging of an antialiased window's samples.
+    Resolve,
     /// The end of a frame.
     Present,
 }
@@ -90,6 +92,8 @@ pub enum DepthForm {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct HeatMaps {
+    /// The samples in a pixel of the window, across and down. Under antialiasing, the maps count samples for pixels.
+    pub samples: [u32; 2],
     /// Fragments in each pixel. Sums to `fragments.rasterized`.
     pub overdraw: Map<u32>,
     /// Fragments that hierarchical Z rejected in each block. Sums to `fragments.hier_z_culled`.

@@ -9,6 +9,7 @@ pub(crate) struct Heat {
     maps: HeatMaps,
     /// The size of the window, which even an empty frame's maps have.
     window: [u32; 2],
+    samples: Option<[u32; 2]>,
     /// The most pixels across and down that any surface has had.
     largest: [u32; 2],
 }
@@ -20,13 +21,13 @@ impl Heat {
 
     /// Makes the maps large enough for a draw that writes to no surface, and so names none.
     pub fn cover_any(&mut self) {
-        self.cover(self.largest[0], self.largest[1], false);
+        self.cover(self.largest[0], self.largest[1], None);
     }
 
-    /// Makes the maps large enough for a surface.
-    pub fn cover(&mut self, width: u32, height: u32, window: bool) {
-        if window {
-            self.window = [width, height];
+    /// Makes the maps large enough for a surface. A window comes with the samples of its pixels.
+    pub fn cover(&mut self, width: u32, height: u32, window: Option<[u32; 2]>) {
+        if window.is_some() {
+            (self.window, self.samples) = ([width, height], window);
         }
         let [columns, rows] = [width, height].map(|side| side.div_ceil(BLOCK_SIDE));
         self.maps.overdraw.grow(width, height);
@@ -68,8 +69,8 @@ impl Heat {
     }
 
     pub fn end_frame(&mut self) -> HeatMaps {
-        self.cover(self.window[0], self.window[1], true);
-        std::mem::take(&mut self.maps)
+        self.cover(self.window[0], self.window[1], None);
+        HeatMaps { samples: self.samples.unwrap_or([1; 2]), ..std::mem::take(&mut self.maps) }
     }
 }
 

@@ -45,6 +45,8 @@ pub enum FrameEnd {
 /// Costs a drawing for one or more chips that differ only in their speeds.
 #[derive(Debug)]
 pub struct ImmediateRenderer {
+    /// The first of them.
+    chip: Chip,
     geometry: Geometry,
     pipes: Pipes,
     textures_per_pass: usize,
@@ -66,6 +68,7 @@ impl ImmediateRenderer {
     pub fn new(chips: &[&Chip], Detail { listed_draws, heat_maps }: Detail) -> Self {
         let chip = chips[0];
         Self {
+            chip: chip.clone(),
             geometry: Geometry::new(chip),
             pipes: Pipes::new(chip),
             textures_per_pass: chip.texture.per_pass as usize,
@@ -136,6 +139,7 @@ impl ImmediateRenderer {
             Work::UploadPalette(bytes) => return Some(self.upload_bytes(*bytes)),
             Work::UploadGeometry(bytes) => return Some(self.upload_geometry(*bytes)),
             Work::Transfer(transfer) => return Some(self.transfer(transfer)),
+            Work::Resolve(id) => return Some(self.resolve(*id)),
             Work::Clear(clear) => return Some(self.clear(clear, reader)),
             Work::Draw(draw) => return self.draw(draw, reader),
         }
@@ -160,7 +164,7 @@ impl ImmediateRenderer {
         for first in (0..textures.max(1)).step_by(per_pass) {
             let units = first..textures.min(first + per_pass);
             let geometry = self.geometry.measure(draw, &units, &mut self.timelines.stats);
-            let pipes = self.pipes.configure(units.len(), textures);
+            let pipes = self.pipes.configure(units.len(), textures, draw.multisample);
             self.passes.push(Pass::new(access, draw.hier_z, units, pipes, geometry, primitives));
         }
         self.count_draw(draw, self.passes.len());
@@ -267,6 +271,12 @@ impl ImmediateRenderer {
         kind
     }
 
+    fn resolve(&mut self, id: SurfaceId) -> DrawKind {
+        let bytes = self.memory.resolve(id);
+        self.drain(self.pipes.blit(bytes));
+        DrawKind::Resolve
+    }
+
     fn upload_geometry(&mut self, bytes: Bytes) -> DrawKind {
         if self.geometry.keeps_vertices() { self.upload_bytes(bytes) } else { DrawKind::Upload }
     }
@@ -306,14 +316,15 @@ impl ImmediateRenderer {
 
     /// The monitor shows the window that was last created or drawn to.
     fn show(&mut self, surface: SurfaceId) {
-        let Some(&Surface { width, height, pixel_bytes, depth, window, .. }) = self.memory.surface(surface) else {
+        let Some(surface @ &Surface { width, height, samples, depth, window, .. }) = self.memory.surface(surface)
+        else {
             return;
         };
         if window && !depth {
-            self.timelines.set_display(DisplayMode { width, height, pixel_bytes });
+            self.timelines.set_display(DisplayMode::of(surface, &self.chip));
         }
         if let Some(heat) = &mut self.heat {
-            heat.cover(width, height, window);
+            heat.cover(width, height, window.then_some(samples));
         }
     }
 

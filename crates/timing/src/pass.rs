@@ -122,7 +122,7 @@ impl Pass {
         let share = (until - self.sent) as f64 / all as f64;
         timelines.send(Packet { share, pixel: self.pipes.time(counts), ..Packet::default() }, memory);
 
-        timelines.stats.pipes.edge_waste += self.pipes.slots(counts) - counts.shaded;
+        timelines.stats.pipes.edge_waste += self.pipes.waste(counts);
         if !self.is_extra() {
             count_fragments(counts, self.hier_z, &mut timelines.stats);
         }
@@ -175,7 +175,8 @@ fn count_fragments(counts: &BlockCounts, hier_z: HierZ, stats: &mut Stats) {
     fragments.shaded += counts.shaded;
     fragments.hidden += counts.hidden;
     fragments.written += counts.written;
-    stats.pipes.samples += counts.samples;
+    // The record has a look-up for each sample, where multisampling makes one for each pixel.
+    stats.pipes.samples += counts.samples * counts.textured / counts.shaded.max(1);
     if hier_z == HierZ::Active {
         stats.hier_z.blocks_tested += counts.blocks;
         stats.hier_z.blocks_rejected += counts.culled_blocks;

@@ -17,6 +17,8 @@ pub(crate) struct BlockCounts {
     pub region_pixels: u64,
     pub shaded_blocks: u64,
     pub shaded: u64,
+    /// The pixels that the `shaded` samples lie in, each of which is textured once.
+    pub textured: u64,
     pub stamps: u64,
     pub samples: u64,
     pub hidden: u64,
@@ -39,6 +41,9 @@ pub(crate) struct PipeSetup {
     /// The pixels that enter the pipes together, whether or not the triangle covers them all.
     stamp: Pattern,
     stamp_pixels: u64,
+    /// With multisampling, the samples of one pixel, which go down a pipe together.
+    pixel: Option<Pattern>,
+    pixel_samples: u64,
     /// Clocks that a pipe needs for a pixel's textures, if each takes one sample.
     loops: u64,
     /// Samples that a pipe takes in a clock.
@@ -47,7 +52,7 @@ pub(crate) struct PipeSetup {
     sample_share: f64,
     per_slot: f64,
     per_rejected_pixel: f64,
-    block_stall: u64,
+    block_stall: f64,
     state_stall: u64,
 }
 
@@ -57,20 +62,23 @@ impl Pipes {
         Self { pixel: chip.pixel.clone(), reject_rate: chip.hyperz.hier_z.reject_rate, stamps }
     }
 
-    /// For a pass with `textures` of the draw's `all_textures`.
-    pub fn configure(&self, textures: usize, all_textures: usize) -> PipeSetup {
+    /// For a pass with `textures` of the draw's `all_textures`, and the samples that it multisamples a pixel with.
+    pub fn configure(&self, textures: usize, all_textures: usize, multisample: Option<[u32; 2]>) -> PipeSetup {
         let fillrate_chip::Pixel { pipes, texture_units, samples_per_unit, pair_pipes, block_stall, .. } = self.pixel;
         let loops = (textures as u32).div_ceil(texture_units).max(1);
         let stamp = (if pair_pipes { pipes / loops } else { pipes }).clamp(1, 4).ilog2();
+        let (pixels, [across, down]) = (self.stamps[stamp as usize], multisample.unwrap_or([1; 2]));
         PipeSetup {
-            stamp: self.stamps[stamp as usize],
+            stamp: if multisample.is_some() { pixels.times(across, down) } else { pixels },
+            pixel: multisample.map(|_| Pattern::new(across, down)),
+            pixel_samples: (across * down).into(),
             stamp_pixels: 1 << stamp,
             loops: loops.into(),
             samples_per_clock: (texture_units * samples_per_unit).into(),
             sample_share: textures as f64 / all_textures.max(1) as f64,
             per_slot: 1.0 / f64::from(pipes),
-            per_rejected_pixel: 1.0 / f64::from(self.reject_rate),
-            block_stall: block_stall.into(),
+            per_rejected_pixel: 1.0 / f64::from(self.reject_rate * across * down),
+            block_stall: f64::from(block_stall) / f64::from(across * down),
             state_stall: self.pixel.state_stall.into(),
         }
     }
@@ -105,7 +113,9 @@ impl PipeSetup {
             return;
         }
         counts.shaded_blocks += u64::from(block.shaded != 0);
-        counts.shaded += if block.shaded == block.covered { covered } else { pixels(block.shaded) };
+        let shaded = if block.shaded == block.covered { covered } else { pixels(block.shaded) };
+        counts.shaded += shaded;
+        counts.textured += self.pixel.map_or(shaded, |pixel| pixels(pixel.touched(block.shaded)));
         counts.stamps += pixels(self.stamp.touched(block.shaded));
         counts.samples += u64::from(block.samples);
         counts.hidden += u64::from(block.hidden);
@@ -113,8 +123,13 @@ impl PipeSetup {
     }
 
     /// Places in the pipes that the blocks take, filled or not.
-    pub fn slots(&self, counts: &BlockCounts) -> u64 {
+    fn slots(&self, counts: &BlockCounts) -> u64 {
         counts.stamps * self.stamp_pixels
+    }
+
+    /// The room for samples in those places that is not filled.
+    pub fn waste(&self, counts: &BlockCounts) -> u64 {
+        self.slots(counts) * self.pixel_samples - counts.shaded
     }
 
     /// The time for the blocks.
@@ -124,7 +139,8 @@ impl PipeSetup {
         CoreClocks(
             self.slots(counts) as f64 * self.mean_loops(counts) * self.per_slot
                 + rejected as f64 * self.per_rejected_pixel
-                + (counts.shaded_blocks * self.block_stall + u64::from(counts.state_changed) * self.state_stall) as f64,
+                + counts.shaded_blocks as f64 * self.block_stall
+                + (u64::from(counts.state_changed) * self.state_stall) as f64,
         )
     }
 
@@ -149,7 +165,7 @@ mod tests {
 
     fn cycles(chip: &str, textures: usize, block: Block) -> f64 {
         let chip = Chip::load(&format!("{chip},pixel.block_stall=0")).unwrap();
-        let (setup, mut counts) = (Pipes::new(&chip).configure(textures, textures), BlockCounts::default());
+        let (setup, mut counts) = (Pipes::new(&chip).configure(textures, textures, None), BlockCounts::default());
         setup.count(&block, &mut counts);
         setup.time(&counts).0
     }

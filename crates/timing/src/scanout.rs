@@ -1,6 +1,7 @@
 //! Scan-out and refresh: the claims on the memory bus that grow with time, and not with work.
 
-use fillrate_chip::{Chip, Error};
+use fillrate_activity::Surface;
+use fillrate_chip::{Antialiasing, Chip, Error};
 
 /// The picture that is sent to the monitor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,8 +10,18 @@ pub struct DisplayMode {
     pub width: u32,
     /// Pixels down.
     pub height: u32,
-    /// 2 or 4.
+    /// The bytes that are fetched for a pixel.
     pub pixel_bytes: u32,
+}
+
+impl DisplayMode {
+    /// The mode in which a chip shows a window. Jittered buffers are all fetched; other samples are resolved first.
+    pub fn of(window: &Surface, chip: &Chip) -> Self {
+        let Surface { width, height, pixel_bytes, .. } = window.resolved();
+        let fetched =
+            if chip.fsaa.method == Antialiasing::Jittered { window.samples[0] * window.samples[1] } else { 1 };
+        Self { width, height, pixel_bytes: pixel_bytes * fetched }
+    }
 }
 
 /// What scan-out and refresh take of the memory bus.

@@ -33,7 +33,9 @@ impl Assembler<'_> {
             }
             _ => windows.extend((0..positions.len()).map(|n| mapping.project(unit.clip(n)))),
         }
-        if self.current.state.viewport.shift != 0.0 && self.current.scale != [1.0; 2] {
+        if self.current.state.viewport.shift != 0.0
+            && self.current.scale != self.current.samples.map(|count| count as f32)
+        {
             let pixels = LogPixels::of(self.current, unit.space);
             windows.iter_mut().for_each(|window| pixels.align(window));
         }

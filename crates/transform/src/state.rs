@@ -16,8 +16,12 @@ pub struct DrawState<'a> {
     pub viewport: Rect,
     /// The pixels that can be drawn.
     pub scissor: Rect,
-    /// The target's pixels for each of the log's, across and down.
+    /// The target's samples for each of the log's pixels, across and down.
     pub scale: [f32; 2],
+    /// The samples in one of the target's pixels, across and down. Positions and rectangles count samples.
+    pub samples: [u32; 2],
+    /// A sample may lie up to three eighths of a step from its place on the grid.
+    pub off_centre: bool,
     /// Bits of a position below the pixel.
     pub subpixel_bits: u32,
     /// Positions are truncated to those bits, and not rounded.

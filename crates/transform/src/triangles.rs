@@ -48,12 +48,15 @@ pub(crate) struct Triangles<'a> {
     pub grid: Grid,
     /// The first and last column, and the first and last row, that filled polygons may cover.
     polygon_limits: [[i32; 2]; 2],
+    /// How far a sample may lie from its place on the grid, in sub-pixels.
+    reach: i32,
 }
 
 impl<'a> Triangles<'a> {
     pub fn new(current: &'a DrawState<'a>, slots: &'a mut Vec<Vec4>, triangles: &'a mut Vec<Triangle>) -> Self {
         let polygon_limits = limits(current.scissor.intersection(current.viewport));
-        Self { current, slots, triangles, grid: Grid::of(current), polygon_limits }
+        let reach = if current.off_centre { SUBPIXELS * 3 / 8 } else { 0 };
+        Self { current, slots, triangles, grid: Grid::of(current), polygon_limits, reach }
     }
 
     pub fn vertex(&mut self, handle: Handle) -> &mut [Vec4] {
@@ -75,7 +78,7 @@ impl<'a> Triangles<'a> {
 
     #[inline]
     pub fn polygon_bounds(&self, corners: [[i32; 2]; 3]) -> Option<PixelBounds> {
-        bounds(corners, self.polygon_limits)
+        bounds(corners, self.polygon_limits, self.reach)
     }
 
     /// Adds a triangle whose vertices run clockwise.
@@ -101,7 +104,7 @@ impl<'a> Triangles<'a> {
                 .map(|p| [p[0] as i32, p[1] as i32]);
             let area = twice_area(corners);
             if let Some(bounds) =
-                bounds(corners, limits).filter(|_| area != 0 && clockwise.is_none_or(|cw| cw == (area > 0)))
+                bounds(corners, limits, self.reach).filter(|_| area != 0 && clockwise.is_none_or(|cw| cw == (area > 0)))
             {
                 self.push(if area > 0 { [a, b, c] } else { [a, c, b] }, bounds, source);
             }
@@ -120,10 +123,10 @@ fn limits(rect: Rect) -> [[i32; 2]; 2] {
 }
 
 #[inline]
-fn bounds([a, b, c]: [[i32; 2]; 3], limits: [[i32; 2]; 2]) -> Option<PixelBounds> {
+fn bounds([a, b, c]: [[i32; 2]; 3], limits: [[i32; 2]; 2], reach: i32) -> Option<PixelBounds> {
     const SHIFT: u32 = SUBPIXELS.ilog2();
     let span = |axis: usize| {
-        let (least, most) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
+        let (least, most) = (a[axis].min(b[axis]).min(c[axis]) - reach, a[axis].max(b[axis]).max(c[axis]) + reach);
         // By the top-left rule, a centre on the low side of the box can be covered and one on the high side cannot.
         let (first, last) = ((least + SUBPIXELS / 2 - 1) >> SHIFT, (most - SUBPIXELS / 2 - 1) >> SHIFT);
         [first.max(limits[axis][0]), last.min(limits[axis][1])]

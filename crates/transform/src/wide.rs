@@ -1,4 +1,6 @@
 //! Points, lines and pixel rectangles, each drawn as two triangles.
+//!
+//! Their sizes and rules count whole pixels, so the work here is in pixels, and only the corners go back to samples.
 
 use crate::state::{DrawState, Layout};
 use crate::triangles::{Handle, Source, Triangles};
@@ -46,9 +48,19 @@ impl End {
 }
 
 impl Triangles<'_> {
+    fn samples_per_pixel(&self) -> Vec2 {
+        Vec2::from(self.current.samples.map(|count| count as f32))
+    }
+
+    fn in_pixels(&self, End { handle, window: [x, y, z, rhw] }: End) -> End {
+        let at = Vec2::new(x, y) / self.samples_per_pixel();
+        End { handle, window: [at.x, at.y, z, rhw] }
+    }
+
     /// A copy of `end` at another place, with the coverage values that a smooth shape has there.
     fn corner(&mut self, end: End, at: Vec2, coverage: Option<Vec4>) -> Handle {
         let (handle, [_, _, z, rhw]) = (self.duplicate(end.handle), end.window);
+        let at = at * self.samples_per_pixel();
         self.vertex(handle)[Layout::POSITION] = self.snapped([at.x, at.y, z, rhw]);
         if let (Some(slot), Some(coverage)) = (self.current.layout.coverage, coverage) {
             self.vertex(handle)[slot] = coverage.map(|value| value / rhw);
@@ -57,6 +69,10 @@ impl Triangles<'_> {
     }
 
     pub fn point(&mut self, end: End, size: f32, source: Source) {
+        self.square(self.in_pixels(end), size, source);
+    }
+
+    fn square(&mut self, end: End, size: f32, source: Source) {
         let DrawState { state, layout, .. } = self.current;
         let size = size.clamp(0.0, MAX_WIDTH);
         let smooth = state.points.smooth && !state.points.sprite;
@@ -83,12 +99,13 @@ impl Triangles<'_> {
 
     /// Draws a line. `stipple_phase` counts the pixels of the stipple pattern that earlier lines of the strip have used.
     pub fn line(&mut self, ends: [End; 2], last_pixel: bool, stipple_phase: &mut u32, source: Source) {
+        let ends = ends.map(|end| self.in_pixels(end));
         let along = ends[1].xy() - ends[0].xy();
         let major = usize::from(along.y.abs() > along.x.abs());
         let lines = &self.current.state.lines;
         if along[major] == 0.0 {
             if last_pixel && diamond(ends[1].xy()).is_some() {
-                self.point(ends[1], lines.width, source);
+                self.square(ends[1], lines.width, source);
             }
             return;
         }
@@ -104,7 +121,8 @@ impl Triangles<'_> {
         };
         let length = (stop - start).abs().round().clamp(0.0, MAX_LENGTH) as u32;
         let scissor = self.current.scissor;
-        let [low, high] = [[scissor.x, scissor.right()], [scissor.y, scissor.bottom()]][major].map(|edge| edge as f32);
+        let [low, high] = [[scissor.x, scissor.right()], [scissor.y, scissor.bottom()]][major]
+            .map(|edge| edge as f32 / self.samples_per_pixel()[major]);
         for dash in dashes(stipple, *stipple_phase, length) {
             let [from, to] = dash.map(|pixels| start + (pixels as f32).copysign(along[major]));
             if from.max(to) > low - OVERHANG && from.min(to) < high + OVERHANG {
@@ -167,7 +185,7 @@ impl Triangles<'_> {
     pub fn pixel_quad(&mut self, pixels: &PixelQuad) {
         let DrawState { state, layout, .. } = self.current;
         let [x, y, z] = pixels.position;
-        let end = End { handle: self.slots.len() as Handle, window: [x, y, saturate(z), 1.0] };
+        let end = self.in_pixels(End { handle: self.slots.len() as Handle, window: [x, y, saturate(z), 1.0] });
         let fog = match &state.fog {
             Some(fog) if fog.per_vertex && fog.source != FogSource::Factor => fog_factor(fog.curve, pixels.fog.abs()),
             _ => pixels.fog,
@@ -177,7 +195,8 @@ impl Triangles<'_> {
         self.slots
             .extend((0..state.stages.len()).map(|n| pixels.texcoords.get(n).copied().unwrap_or([0.0, 0.0, 0.0, 1.0])));
         self.slots.extend(layout.coverage.map(|_| full_coverage(end.window)));
-        let size = Vec2::new(pixels.size[0] as f32, pixels.size[1] as f32) * Vec2::from(pixels.zoom);
+        let size = Vec2::new(pixels.size[0] as f32, pixels.size[1] as f32) * Vec2::from(pixels.zoom)
+            / self.samples_per_pixel();
         let corners = CORNERS.map(|towards| self.corner(end, end.xy() + size * towards.max(Vec2::ZERO), None));
         self.fan(&corners, None, Source::Other);
     }

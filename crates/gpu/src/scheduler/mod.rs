@@ -18,7 +18,7 @@ use fillrate_activity::{Batch, Event, Work};
 use fillrate_chip::Chip;
 use fillrate_frontend::{Blit, BlitSource, BlitTarget, DrawJob, Job, Shape, SurfaceInfo};
 use fillrate_raster::{Origin, Outputs, ProbedFragment, Surfaces, Task};
-use fillrate_stream::{Rect, Warning};
+use fillrate_stream::Warning;
 use fillrate_timing::{Detail, DisplayMode, FrameCost, FrameEnd, check_display};
 use threads::Threads;
 
@@ -151,8 +151,7 @@ impl Scheduler {
             && surface.window
             && !surface.depth
         {
-            let mode = DisplayMode { width: surface.width, height: surface.height, pixel_bytes: surface.pixel_bytes };
-            self.chips.iter().try_for_each(|chip| check_display(chip, mode))?;
+            self.chips.iter().try_for_each(|chip| check_display(chip, DisplayMode::of(surface, chip)))?;
         }
         self.next.draw += usize::from(work.takes_time());
         self.halves.drawing.queue.push_event(Event { call: self.next.call, work });
@@ -162,8 +161,8 @@ impl Scheduler {
     fn blit(&mut self, blit: &Blit) {
         let Drawing { raster, outputs, probed, .. } = &mut self.halves.drawing;
         fillrate_raster::blit(blit, &mut raster.surfaces, &mut raster.textures);
-        if let (BlitTarget::Surface(id, rect), Some((x, y))) = (&blit.to, outputs.probe)
-            && let [color] = raster.surfaces.read(*id, Rect::new(x as i32, y as i32, 1, 1).intersection(*rect))[..]
+        if let (BlitTarget::Surface(id, rect), Some(pixel)) = (&blit.to, outputs.probe)
+            && let Some(color) = raster.surfaces.sample_within(*id, pixel, *rect)
         {
             probed.push(ProbedFragment::copied(self.next, color, probed.last()));
         }

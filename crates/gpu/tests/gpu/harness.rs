@@ -1,7 +1,7 @@
 //! Runs commands, and makes small ones.
 
 use fillrate_chip::Chip;
-use fillrate_gpu::{ColorBits, Frame, Gpu, Options, Stats, Warning};
+use fillrate_gpu::{ColorBits, Frame, Gpu, Options, Pictures, Stats, Warning};
 use fillrate_stream::*;
 
 /// The side of the window of [`Run::window`]: larger than any cache of the presets.
@@ -46,6 +46,17 @@ impl Run {
     pub fn warned(&self, words: &str) -> bool {
         self.warnings.iter().any(|warning| warning.message.contains(words))
     }
+}
+
+/// The pictures that commands leave in a window.
+pub fn pictures(chip: &str, window: Window, commands: impl IntoIterator<Item = Command>) -> Pictures {
+    let mut options = Options::default();
+    options.threads = 1;
+    let mut gpu = Gpu::new(&Chip::load(chip).unwrap(), &options).unwrap();
+    for command in std::iter::once(Command::Window(window)).chain(commands) {
+        gpu.submit(&command).unwrap();
+    }
+    gpu.pictures().unwrap()
 }
 
 pub fn clear() -> Command {

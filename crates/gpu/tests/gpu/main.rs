@@ -1,6 +1,7 @@
 //! Whole streams on whole chips.
 
 mod accounting;
+mod antialiasing;
 mod calibration;
 mod coverage;
 mod harness;

@@ -30,6 +30,11 @@ impl Pattern {
         }
     }
 
+    /// Cells that are so many times as wide and as high.
+    pub fn times(&self, across: u32, down: u32) -> Self {
+        Self::new(self.width * across, self.height * down)
+    }
+
     /// The first pixel of each cell that holds any of these.
     #[inline(always)]
     pub fn touched(&self, pixels: PixelMask) -> PixelMask {

@@ -54,6 +54,11 @@ impl SurfaceLayout {
         Self { address: 0, bytes, pixel_bytes, blocks, bursts, cell_bytes, order }
     }
 
+    /// The same layout at another address.
+    pub(crate) fn at(self, address: u64) -> Self {
+        Self { address, ..self }
+    }
+
     pub(crate) fn block_bytes(&self) -> u32 {
         PixelMask::BITS * self.pixel_bytes
     }
@@ -103,7 +108,16 @@ mod tests {
 
     fn layout(width: u32, height: u32, pixel_bytes: u32, tiled: bool) -> (SurfaceLayout, Controller) {
         let memory = Chip::preset("radeon-ddr").unwrap().memory;
-        let surface = Surface { id: SurfaceId(0), width, height, pixel_bytes, depth: false, window: false, buffers: 1 };
+        let surface = Surface {
+            id: SurfaceId(0),
+            width,
+            height,
+            samples: [1; 2],
+            pixel_bytes,
+            depth: false,
+            window: false,
+            buffers: 1,
+        };
         (SurfaceLayout::new(&surface, tiled, &memory), Controller::new(&memory))
     }
 

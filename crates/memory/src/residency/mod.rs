@@ -11,7 +11,7 @@ use crate::dram::{Direction, Port};
 use crate::fifo::Stamp;
 use crate::layout::{SurfaceLayout, TextureLayout};
 use fillrate_activity::{Buffer, Surface, SurfaceId, Texture, TextureId};
-use fillrate_chip::Chip;
+use fillrate_chip::{Antialiasing, Chip};
 use fillrate_counters::Stats;
 use heap::Heap;
 use rustc_hash::FxHashMap;
@@ -32,7 +32,9 @@ pub struct Overflow {
 pub(crate) struct StoredSurface {
     pub(crate) surface: Surface,
     /// That of its first buffer. The others follow.
-    layout: SurfaceLayout,
+    pub(crate) layout: SurfaceLayout,
+    /// A window whose samples are resolved has one buffer of them, and then its own buffers with this layout.
+    pub(crate) resolved: Option<SurfaceLayout>,
     room: Range<u64>,
 }
 
@@ -54,6 +56,8 @@ pub(crate) struct Residency {
     memory: fillrate_chip::Memory,
     /// HyperZ keeps a depth block's bytes together, whatever `memory.tiled` says.
     depth_in_blocks: bool,
+    /// Scan-out cannot average samples, so they are resolved first.
+    resolves: bool,
     line_bytes: u32,
     heap: Heap,
     surfaces: FxHashMap<SurfaceId, StoredSurface>,
@@ -74,6 +78,7 @@ impl Residency {
         Self {
             memory: chip.memory.clone(),
             depth_in_blocks: chip.hyperz.compression.enabled || chip.hyperz.fast_clear.enabled,
+            resolves: chip.fsaa.method != Antialiasing::Jittered,
             line_bytes: chip.cache.texture_line_bytes,
             heap: Heap::new(u64::from(chip.memory.size_mb) << 20),
             surfaces: FxHashMap::default(),
@@ -106,8 +111,8 @@ impl Residency {
 
     /// Where one of a surface's buffers lies. A single-buffered window's front is its back.
     pub(crate) fn layout(&self, buffer: Buffer) -> Option<SurfaceLayout> {
-        let StoredSurface { surface, mut layout, .. } = *self.surfaces.get(&buffer.surface)?;
-        layout.address += if buffer.front && surface.buffers > 1 { layout.bytes } else { 0 };
+        let StoredSurface { surface, mut layout, resolved, .. } = *self.surfaces.get(&buffer.surface)?;
+        layout.address += if buffer.front && surface.buffers > 1 && resolved.is_none() { layout.bytes } else { 0 };
         Some(layout)
     }
 
@@ -134,14 +139,20 @@ impl Residency {
         let (banks, page_bytes) = (u64::from(self.memory.banks), u64::from(self.memory.page_bytes));
         let skew = if surface.depth { banks / 2 * page_bytes } else { 0 };
         let alignment = banks * page_bytes;
-        let bytes = (skew + u64::from(surface.buffers) * layout.bytes.max(1)).next_multiple_of(alignment);
+        let is_resolved = self.resolves && !surface.depth && surface.samples != [1; 2];
+        let resolved = is_resolved.then(|| SurfaceLayout::new(&surface.resolved(), tiled, &self.memory));
+        let (samples_bytes, buffer_bytes) = resolved.map_or((0, layout.bytes), |shown| (layout.bytes, shown.bytes));
+        let bytes =
+            (skew + samples_bytes + u64::from(surface.buffers) * buffer_bytes.max(1)).next_multiple_of(alignment);
 
         let found = self.make_room(bytes, alignment, None, stats);
         let start = found.unwrap_or((self.size() + self.surface_bytes).next_multiple_of(alignment));
         layout.address = start + skew;
+        let resolved = resolved.map(|shown| shown.at(layout.address + samples_bytes));
         self.surface_bytes += bytes;
         self.outside += usize::from(found.is_none());
-        self.surfaces.insert(surface.id, StoredSurface { surface: *surface, layout, room: start..start + bytes });
+        self.surfaces
+            .insert(surface.id, StoredSurface { surface: *surface, layout, resolved, room: start..start + bytes });
         tracing::debug!(id = surface.id.0, layout.address, bytes, fits = found.is_some(), "placed a surface");
     }
 

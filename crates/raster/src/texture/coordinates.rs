@@ -86,7 +86,7 @@ impl<S: Simd> Coordinates<S> {
         for (block, _) in wave::live(pixels) {
             let (perspective, gradient, corner) = from.over(block, slot);
             let strips = each_strip!(|row| {
-                let (at, rhw) = (perspective.strip(simd, corner, row), &perspective.rhw);
+                let (at, rhw) = (perspective.strip(simd, &from.places, corner, row), &perspective.rhw);
                 let (s, t) = (Varying::new(&gradient, 0, rhw, &at), Varying::new(&gradient, 1, rhw, &at));
                 (self.st[0].block_mut(block)[row], self.st[1].block_mut(block)[row]) = (s.value, t.value);
                 (s, t, at.w)
@@ -127,8 +127,9 @@ impl<S: Simd> Coordinates<S> {
                     let (lod, step) = unit.detail.choose(most / (probes * probes), strip.row());
                     (self.probes[strip], self.lod[strip], self.choice[strip]) =
                         (probes, lod, step * unit.binding.faces as i32 + face);
-                    self.stretch[0][strip] = is_across.select(s.slope[0], s.slope[1]) * at.w;
-                    self.stretch[1][strip] = is_across.select(t.slope[0], t.slope[1]) * at.w;
+                    let step = is_across.select(at.w * unit.detail.pitch[0], at.w * unit.detail.pitch[1]);
+                    self.stretch[0][strip] = is_across.select(s.slope[0], s.slope[1]) * step;
+                    self.stretch[1][strip] = is_across.select(t.slope[0], t.slope[1]) * step;
                 }
             },
         );
@@ -153,7 +154,8 @@ impl<S: Simd> Coordinates<S> {
 fn squeeze<S: Simd>(detail: &Detail, s: Varying<S>, t: Varying<S>, w: f32x16<S>) -> [f32x16<S>; 2] {
     let (width, height) = (w * detail.size[0], w * detail.size[1]);
     let ([a, b], [c, d]) = ([s.slope[0] * width, s.slope[1] * width], [t.slope[0] * height, t.slope[1] * height]);
-    [a * a + c * c, b * b + d * d]
+    let [across, down] = detail.pitch;
+    [(a * a + c * c) * (across * across), (b * b + d * d) * (down * down)]
 }
 
 /// The face that a direction points at, and s and t on that face.

@@ -13,6 +13,8 @@ pub(super) const LOD_ONE: i32 = 256;
 pub(super) struct Detail {
     /// The first level's width and height.
     pub size: [f32; 2],
+    /// The samples, across and down, over which the squeeze is measured.
+    pub pitch: [f32; 2],
     bias: i32,
     /// Held within the chain. With one level it still reaches just above zero, to tell the two filters apart.
     range: [i32; 2],
@@ -22,11 +24,12 @@ pub(super) struct Detail {
 }
 
 impl Detail {
-    pub fn new(sampler: &Sampler, binding: &BoundTexture) -> Self {
+    pub fn new(sampler: &Sampler, binding: &BoundTexture, pitch: [u32; 2]) -> Self {
         let fixed = |lod: f32| (lod.clamp(-1000.0, 1000.0) * LOD_ONE as f32) as i32;
         let last_step = (binding.levels.len() / binding.faces - 1) as i32;
         Self {
             size: [binding.levels[0].width() as f32, binding.levels[0].height() as f32],
+            pitch: pitch.map(|samples| samples as f32),
             bias: fixed(sampler.lod_bias),
             range: sampler.lod_range.map(|lod| fixed(lod).clamp(0, (last_step * LOD_ONE).max(1))),
             rounding: match binding.mip_mode {

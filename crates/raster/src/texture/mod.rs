@@ -77,8 +77,8 @@ impl<S: Simd> Scratch<S> {
 }
 
 impl Unit {
-    /// The unit of this number among the draw's, for the stage of this index.
-    pub fn new(number: usize, index: usize, stage: &Stage, binding: BoundTexture) -> Self {
+    /// The unit of this number among the draw's, for the stage of this index. Mip levels suit an area of `pitch` samples.
+    pub fn new(number: usize, index: usize, stage: &Stage, binding: BoundTexture, pitch: [u32; 2]) -> Self {
         let (sampler, faces) = (&stage.sampler, binding.faces);
         let wrap = if faces > 1 { [Wrap::Edge; 2] } else { sampler.wrap };
         let choice = |level: usize, filter: Filter| {
@@ -103,7 +103,7 @@ impl Unit {
             bump: stage.bump.clone(),
             projective: stage.coordinates.projective,
             choices: magnified.chain((0..binding.levels.len()).map(|level| choice(level, sampler.minify))).collect(),
-            detail: Detail::new(sampler, &binding),
+            detail: Detail::new(sampler, &binding, pitch),
             border: wrap.into_iter().any(address::has_border).then(|| crate::lanes::pack(sampler.border)),
             binding,
         }

@@ -69,7 +69,7 @@ impl View {
         let buffer = |pixels: Vec<Rgb>| (!pixels.is_empty()).then_some(Picture { width, height, pixels });
         let form_color =
             |form: DepthForm| DEPTH_FORMS.iter().find(|entry| entry.0 == form).map_or([0; 3], |entry| entry.2);
-        let size = (width, height);
+        let size = (width, height, heat.map_or([1; 2], |heat| heat.samples));
         match self {
             Self::Color => Some(Picture::color(pictures)),
             Self::Depth => buffer(pictures.depth.iter().copied().map(scale::depth_greys(&pictures.depth)).collect()),
@@ -94,9 +94,14 @@ impl View {
     }
 }
 
-/// A map whose cells are `side` pixels wide, as far as it lies in a window of this size.
-fn paint<T: Copy + Default>(map: &Map<T>, side: u32, size: (u32, u32), color: impl Fn(T) -> Rgb) -> Picture {
+/// A map whose cells are `side` samples wide, as far as it lies in a window of this size. A pixel shows its first sample.
+fn paint<T: Copy + Default>(
+    map: &Map<T>,
+    side: u32,
+    (width, height, [across, down]): (u32, u32, [u32; 2]),
+    color: impl Fn(T) -> Rgb,
+) -> Picture {
     let pixels = map.cells.iter().map(|&cell| color(cell)).collect();
     let (cells, blank) = (Picture { width: map.width, height: map.height, pixels }, color(T::default()));
-    Picture::from_fn(size.0, size.1, |x, y| cells.at(x / side, y / side).unwrap_or(blank))
+    Picture::from_fn(width, height, |x, y| cells.at(x * across / side, y * down / side).unwrap_or(blank))
 }
