@@ -1,0 +1,1 @@
+"""Tests of the HTML pages in headless Chromium. `tools/test_pages.py` runs them."""
