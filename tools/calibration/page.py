@@ -38,13 +38,19 @@ def mean_by_source(results: list[Result], value: Callable[[Result], float]) -> f
 
 
 def family_errors(measurements: Measurements, results: list[Result]) -> dict[str, float]:
-    """For each family, the root mean square of its left-out errors, in rows that have a number or miss their range."""
-    errors = {}
-    for family, presets in measurements.families.items():
-        own = [r for r in results if r.row.run.lineage[0] in presets and (r.row.has_number or r.left_out_error)]
-        own = [r for r in own if not measurements.tests[r.row.run.setting.test].get("geometry")]
-        errors[family] = math.sqrt(mean_by_source(own, lambda result: result.left_out_error**2))
-    return errors
+    """For each family, the root mean square of its left-out errors, in rows that have a number or miss their range.
+
+    A few rows can be right by luck, so no family gets less than all of them together.
+    """
+    telling = [result for result in results if result.row.has_number or result.left_out_error]
+    telling = [result for result in telling if not measurements.tests[result.row.run.setting.test].get("geometry")]
+
+    def error(presets: list[str]) -> float:
+        own = [result for result in telling if result.row.run.lineage[0] in presets]
+        return math.sqrt(mean_by_source(own, lambda result: result.left_out_error**2))
+
+    together = error([preset for presets in measurements.families.values() for preset in presets])
+    return {family: max(error(presets), together) for family, presets in measurements.families.items()}
 
 
 def published(row: Row) -> str:

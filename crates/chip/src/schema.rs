@@ -102,7 +102,7 @@ sections! {
         block_stall: u32 => Pipes, Traffic, Whole(0, 1000);
         /// Core clocks that the pipes stand idle while they empty, before a draw with other textures or tests.
         state_stall: u32 => Pipes, Traffic, Whole(0, 100_000);
-        /// Memory clocks that the pipes wait for each line that the texture cache misses.
+        /// Memory clocks that the pipes wait for each missed line of texture that was not prefetched.
         miss_stall: f64 => Caches, Timing, Real(0.0, 1000.0);
         /// A clear goes through the pipes, colour and depth together, as an untextured quad would.
         clear_in_pipes: bool => Pipes, Traffic, Flag;
@@ -202,8 +202,6 @@ sections! {
     Compression {
         /// Depth blocks cross the bus at a quarter or half of their size, where they fit.
         enabled: bool => Compression, Drawing, Flag;
-        /// A block whose stencil values are all equal stores one. Otherwise all are stored, and 24-bit depth at best halves.
-        packs_stencil: bool => Compression, Drawing, Flag;
     }
 
     /// Fast clear.
@@ -218,6 +216,8 @@ sections! {
         texture_bytes: u32 => Caches, Traffic, Whole(0, 1 << 26);
         /// Bytes of one of its lines.
         texture_line_bytes: u32 => Caches, Traffic, PowerOfTwo(64, 256);
+        /// Missed lines of a block's mip level that are fetched ahead of the pipes, and so cost no `pixel.miss_stall`.
+        texture_prefetch: u32 => Caches, Traffic, Whole(0, 64);
         /// Bytes of the colour cache, whose lines are 8x8 blocks.
         color_bytes: u32 => Caches, Traffic, Whole(0, 1 << 26);
         /// Bytes of the depth cache, whose lines are 8x8 blocks.

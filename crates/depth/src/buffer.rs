@@ -20,7 +20,6 @@ struct Encoding {
     /// See [`Direction::flip`].
     flip: u32,
     compress: bool,
-    packs_stencil: bool,
 }
 
 /// How one draw uses the three units.
@@ -154,7 +153,6 @@ impl DepthBuffer {
             clear_word: self.register.word,
             flip,
             compress: self.hyperz.compression.enabled,
-            packs_stencil: self.hyperz.compression.packs_stencil,
         }
     }
 
@@ -297,11 +295,7 @@ impl DepthBand<'_> {
         if let Some(reference) = self.references.farthest.get_mut(index) {
             *reference = hier_z::farthest(simd, words, encoding.flip);
         }
-        let mode = if encoding.compress {
-            compress::measure(simd, words, encoding.format, encoding.packs_stencil)
-        } else {
-            Mode::PLAIN
-        };
+        let mode = if encoding.compress { compress::measure(simd, words, encoding.format) } else { Mode::PLAIN };
         (self.storage[index], block.after, block.two_planes) = (mode.storage, mode.storage, mode.two_planes);
     }
 }

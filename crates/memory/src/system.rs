@@ -201,10 +201,10 @@ impl Memory {
         self.controller.take_work()
     }
 
-    /// The lines that the texture cache has missed since the last call.
+    /// The lines of texture that were missed and not prefetched since the last call.
     #[inline]
-    pub fn take_texture_misses(&mut self) -> u64 {
-        std::mem::take(&mut self.texture.misses)
+    pub fn take_late_lines(&mut self) -> u64 {
+        std::mem::take(&mut self.texture.late_lines)
     }
 
     /// What has been counted since the last call.

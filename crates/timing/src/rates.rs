@@ -21,7 +21,7 @@ pub(crate) struct Rates {
     chip: Chip,
     pub background: Background,
     host: HostRates,
-    per_texture_miss: CoreClocks,
+    per_late_line: CoreClocks,
     per_agp_byte: CoreClocks,
     /// For a memory clock of work, stretched by the shares of scan-out and refresh.
     per_memory_clock: CoreClocks,
@@ -34,7 +34,7 @@ impl Rates {
             chip: chip.clone(),
             background,
             host: HostRates::new(&chip.host),
-            per_texture_miss: CoreClocks(chip.pixel.miss_stall * chip.core_mhz / chip.memory.mhz),
+            per_late_line: CoreClocks(chip.pixel.miss_stall * chip.core_mhz / chip.memory.mhz),
             per_agp_byte: CoreClocks(chip.core_mhz * 1e6 / agp_bytes_per_second(&chip.agp)),
             per_memory_clock: CoreClocks(
                 chip.core_mhz / chip.memory.mhz / background.free_share().max(LEAST_FREE_SHARE),
@@ -73,8 +73,8 @@ impl Rates {
 
     /// How long the pipes wait for so many lines of texture.
     #[inline]
-    pub fn texture_misses(&self, lines: u64) -> CoreClocks {
-        self.per_texture_miss * lines as f64
+    pub fn late_lines(&self, lines: u64) -> CoreClocks {
+        self.per_late_line * lines as f64
     }
 
     /// The driver's time for a clear or a transfer, for which it sends so much.

@@ -30,8 +30,8 @@ pub(crate) struct Packet {
     pub agp: Bytes,
     /// Time in the pixel pipes.
     pub pixel: CoreClocks,
-    /// Lines that the texture cache missed, for which the pipes wait besides.
-    pub texture_misses: u64,
+    /// Lines of texture that came too late, for which the pipes wait besides.
+    pub late_lines: u64,
     pub memory: MemoryClocks,
     /// Nothing follows until it is done.
     pub drains: bool,
@@ -95,7 +95,7 @@ impl Timeline {
     #[inline]
     pub fn run(&mut self, packet: &Packet) {
         let [host, bus, transform, setup] = self.geometry.map(|time| time * packet.share);
-        let pixel = packet.pixel + self.rates.texture_misses(packet.texture_misses);
+        let pixel = packet.pixel + self.rates.late_lines(packet.late_lines);
         let work = [host, bus + self.rates.agp(packet.agp), transform, setup, pixel, self.rates.memory(packet.memory)];
 
         let Progress { done, done_before, idle, limited_by, .. } = &mut self.frame;

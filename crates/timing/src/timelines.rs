@@ -40,7 +40,7 @@ impl Timelines {
     #[inline]
     pub fn send(&mut self, mut packet: Packet, memory: &mut Memory) {
         (packet.memory, packet.agp) = memory.take_work();
-        packet.texture_misses = memory.take_texture_misses();
+        packet.late_lines = memory.take_late_lines();
         self.each(|timeline| timeline.run(&packet));
     }
 

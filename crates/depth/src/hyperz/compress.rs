@@ -70,13 +70,13 @@ impl Mode {
 
 /// How [`encode`] stores a block.
 #[inline(always)]
-pub fn measure<S: Simd>(simd: S, block: &Words, format: Format, packs_stencil: bool) -> Mode {
+pub fn measure<S: Simd>(simd: S, block: &Words, format: Format) -> Mode {
     let words = block.strips(simd);
     let stencil_bits = match format {
         Format::Depth16 => 0,
         Format::Depth24Stencil8 => {
             let [a, b, c, d] = each_strip!(|strip| words[strip] ^ block.0[0]);
-            if packs_stencil && ((a | b | c | d) >> STENCIL_SHIFT).simd_eq(0).all_true() { 1 + 8 } else { 1 + 512 }
+            if ((a | b | c | d) >> STENCIL_SHIFT).simd_eq(0).all_true() { 1 + 8 } else { 1 + 512 }
         }
     };
     let fixed = 1 + 64 * 2 + stencil_bits;
@@ -146,8 +146,8 @@ fn coding_order(break_row: usize) -> impl Iterator<Item = (usize, bool)> {
 }
 
 /// Compresses a block, unless it would not fit half its size.
-pub fn encode(block: &Words, format: Format, packs_stencil: bool) -> Option<(Mode, Vec<u8>)> {
-    let attempts = [false, true].map(|two_planes| (two_planes, write(block, format, two_planes, packs_stencil)));
+pub fn encode(block: &Words, format: Format) -> Option<(Mode, Vec<u8>)> {
+    let attempts = [false, true].map(|two_planes| (two_planes, write(block, format, two_planes)));
     [Storage::Quarter, Storage::Half].into_iter().find_map(|storage| {
         let (two_planes, bits) = attempts.iter().find(|(_, bits)| format.storage(bits.len() as u32) == storage)?;
         let bytes = bits.chunks(8).map(|byte| byte.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit)));
@@ -155,7 +155,7 @@ pub fn encode(block: &Words, format: Format, packs_stencil: bool) -> Option<(Mod
     })
 }
 
-fn write(block: &Words, format: Format, two_planes: bool, packs_stencil: bool) -> Vec<bool> {
+fn write(block: &Words, format: Format, two_planes: bool) -> Vec<bool> {
     let mut bits = Vec::new();
     let mut put = |value: u32, width: u32| bits.extend((0..width).map(|bit| value >> bit & 1 == 1));
     let code = |x: usize, (y, upward): (usize, bool)| {
@@ -181,7 +181,7 @@ fn write(block: &Words, format: Format, two_planes: bool, packs_stencil: bool) -
     }
     if format == Format::Depth24Stencil8 {
         let stencil = block.0.map(|word| word >> STENCIL_SHIFT);
-        let uniform = packs_stencil && stencil == [stencil[0]; 64];
+        let uniform = stencil == [stencil[0]; 64];
         put(uniform.into(), 1);
         stencil.iter().take(if uniform { 1 } else { 64 }).for_each(|&value| put(value, 8));
     }
@@ -253,9 +253,9 @@ mod tests {
     fn blocks_round_trip_and_are_charged_what_the_encoder_wrote() {
         let (mut rng, mut seen) = (Rng::with_seed(1), Vec::new());
         for format in FORMATS.into_iter().cycle().take(4000) {
-            let (block, packs_stencil) = (random_block(&mut rng, format), rng.bool());
-            let charged = dispatch!(Level::new(), simd => measure(simd, &block, format, packs_stencil));
-            match encode(&block, format, packs_stencil) {
+            let block = random_block(&mut rng, format);
+            let charged = dispatch!(Level::new(), simd => measure(simd, &block, format));
+            match encode(&block, format) {
                 None => assert_eq!(charged, Mode::PLAIN),
                 Some((mode, bytes)) => {
                     let whole = if format == Format::Depth16 { 128 } else { 256 };
@@ -274,7 +274,7 @@ mod tests {
     fn one_plane_takes_a_quarter() {
         let mut rng = Rng::with_seed(2);
         for format in FORMATS.into_iter().cycle().take(200) {
-            let (mode, bytes) = encode(&Words(std::array::from_fn(plane(&mut rng, format))), format, true).unwrap();
+            let (mode, bytes) = encode(&Words(std::array::from_fn(plane(&mut rng, format))), format).unwrap();
             assert_eq!(mode, Mode { storage: Storage::Quarter, two_planes: false });
             // A flag, 64 codes and three escapes; at 24 bits, a flag and a byte of stencil too.
             assert!(bytes.len() <= if format == Format::Depth16 { 23 } else { 27 });
@@ -282,20 +282,11 @@ mod tests {
     }
 
     #[test]
-    fn a_plane_with_all_its_stencil_takes_a_half() {
-        let format = Format::Depth24Stencil8;
-        let (mode, bytes) =
-            encode(&Words(std::array::from_fn(plane(&mut Rng::with_seed(2), format))), format, false).unwrap();
-        assert_eq!((mode.storage, bytes.len()), (Storage::Half, (1 + 128 + 3 * 24 + 1 + 512usize).div_ceil(8)));
-    }
-
-    #[test]
     fn damaged_blocks_decode_to_something_in_range_or_to_nothing() {
         let cases = std::env::var("FILLRATE_FUZZ_CASES").map_or(2000, |cases| cases.parse().unwrap());
         let (mut rng, mut refused) = (Rng::with_seed(3), 0);
         for format in FORMATS.into_iter().cycle().take(cases) {
-            let mut bytes =
-                encode(&random_block(&mut rng, format), format, true).map_or(vec![0xff; 40], |(_, bytes)| bytes);
+            let mut bytes = encode(&random_block(&mut rng, format), format).map_or(vec![0xff; 40], |(_, bytes)| bytes);
             let at = rng.usize(..bytes.len());
             bytes[at] ^= rng.u8(1..);
             match decode(&bytes, format) {

@@ -146,7 +146,7 @@ fn every_sample_has_its_colour_and_depth_and_a_resolve_reads_them_all() {
 #[test]
 fn multisampling_takes_the_pipes_no_longer() {
     let clocks = |chip: &str| {
-        let run = textured_layer(&format!("{chip},memory.mhz=100000,pixel.pipes=1"));
+        let run = textured_layer(&format!("{chip},host=none,memory.mhz=100000,pixel.pipes=1"));
         run.frames[1].costs[0]
             .draws
             .iter()

@@ -14,8 +14,9 @@ const WINDOW_TILES: usize = 64;
 pub(crate) struct TextureCache {
     fifo: Fifo,
     line_bytes: u32,
-    /// Lines missed since they were last asked for.
-    pub(crate) misses: u64,
+    prefetch: usize,
+    /// Missed lines that were not prefetched, since they were last asked for.
+    pub(crate) late_lines: u64,
     /// The lines that the current footprint missed.
     missed: [u32; WINDOW_TILES],
 }
@@ -25,7 +26,8 @@ impl TextureCache {
         Self {
             fifo: Fifo::new(cache.texture_bytes / cache.texture_line_bytes),
             line_bytes: cache.texture_line_bytes,
-            misses: 0,
+            prefetch: cache.texture_prefetch as usize,
+            late_lines: 0,
             missed: [0; WINDOW_TILES],
         }
     }
@@ -57,7 +59,7 @@ impl TextureCache {
             return;
         }
 
-        self.misses += misses as u64;
+        self.late_lines += misses.saturating_sub(self.prefetch) as u64;
         controller.stats.caches.texture_misses += misses as u64;
         let wanted = misses as u64 * u64::from(self.line_bytes);
         let Some(start) = texture.address else {
