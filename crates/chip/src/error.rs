@@ -15,11 +15,11 @@ pub enum Error {
         hint: String,
     },
     /// No key has this name.
-    #[error("unknown chip key `{key}`: did you mean `{nearest}`?")]
+    #[error("unknown chip key `{key}`: {}", key_advice(nearest))]
     UnknownKey {
         /// The key as it was given.
         key: String,
-        /// The most similar key.
+        /// The key that it is a likely slip for; empty if none is close.
         nearest: String,
     },
     /// An override lacks its `=`.
@@ -59,15 +59,34 @@ pub enum Error {
     },
 }
 
-/// The candidate most like `name`, and their likeness from 0 to 1.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> (&'a str, f64) {
+fn key_advice(nearest: &str) -> String {
+    if nearest.is_empty() {
+        "`fillrate chips tnt` lists the keys".to_owned()
+    } else {
+        format!("did you mean `{nearest}`?")
+    }
+}
+
+/// The candidate most like `name`, if one is close enough for `name` to be a slip.
+pub(crate) fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    /// One wrong letter in three.
+    const CLOSE: f64 = 0.66;
     let name: String = name.to_lowercase().chars().take(64).collect();
+    let (section, leaf) = name.rsplit_once('.').unwrap_or(("", &name));
+    let alike = strsim::normalized_damerau_levenshtein;
     let likeness = |candidate: &str| {
-        // A key is often given without its section.
-        let last = candidate.rsplit('.').next().unwrap_or(candidate);
-        let [whole, part] = [candidate, last].map(|text| strsim::normalized_damerau_levenshtein(&name, text));
-        let beginning = if candidate.starts_with(&name) { 0.8 } else { 0.0 };
-        whole.max(0.9 * part).max(beginning)
+        let (its_section, its_leaf) = candidate.rsplit_once('.').unwrap_or(("", candidate));
+        // The parts are judged apart, or a long section would make all its keys seem close. It is often left out.
+        let sections = match section {
+            _ if section == its_section => 1.0,
+            _ if section.is_empty() || its_section.ends_with(section) => 0.9,
+            _ => alike(section, its_section),
+        };
+        let leaves = if leaf.len() > 2 && its_leaf.starts_with(leaf) { 0.8 } else { alike(leaf, its_leaf) };
+        let beginning = if name.len() > 2 && candidate.starts_with(&name) { 0.8 } else { 0.0 };
+        let stray_letter = if strsim::damerau_levenshtein(&name, candidate) == 1 { 0.9 } else { 0.0 };
+        f64::min(sections, leaves).max(beginning).max(stray_letter)
     };
-    candidates.map(|candidate| (candidate, likeness(candidate))).fold(("", -1.0), |a, b| if b.1 > a.1 { b } else { a })
+    let close = candidates.map(|candidate| (candidate, likeness(candidate))).filter(|&(_, score)| score >= CLOSE);
+    close.reduce(|a, b| if b.1 > a.1 { b } else { a }).map(|(candidate, _)| candidate)
 }

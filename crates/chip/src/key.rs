@@ -97,12 +97,12 @@ impl Key {
         &KEYS
     }
 
-    /// The key of this path, in any letter case. The error suggests the nearest one.
+    /// The key of this path, in any letter case. The error suggests one if it is close.
     pub fn find(path: &str) -> Result<&'static Self, Error> {
         let wanted = path.trim().replace('-', "_");
         Self::all().iter().find(|key| key.path.eq_ignore_ascii_case(&wanted)).ok_or_else(|| Error::UnknownKey {
             key: path.into(),
-            nearest: nearest(&wanted, Self::all().iter().map(Self::path)).0.into(),
+            nearest: nearest(&wanted, Self::all().iter().map(Self::path)).unwrap_or_default().into(),
         })
     }
 

@@ -78,8 +78,8 @@ impl Preset {
             let names = || PRESETS.iter().map(Self::name);
             let list = format!("the presets are {}", names().collect::<Vec<_>>().join(", "));
             let hint = match nearest(&wanted, names()) {
-                (nearest, 0.5..) => format!("did you mean `{nearest}`? ({list})"),
-                _ => list,
+                Some(nearest) => format!("did you mean `{nearest}`? ({list})"),
+                None => list,
             };
             Error::UnknownChip { name: name.into(), hint }
         })

@@ -3,6 +3,7 @@
 use crate::{Error, Log, Observer, Result, Selection};
 use fillrate_chip::Chip;
 use fillrate_gpu::{DrawCost, Error as GpuError, Frame, Gpu, Options};
+use fillrate_report::FrameReport;
 use fillrate_stream::{Command, FrameCounter};
 
 /// One drawing of a log, costed for chips that draw alike, with the observers of those chips.
@@ -31,6 +32,8 @@ impl<'a> Drawing<'a> {
         observers: Vec<(usize, &'a mut dyn Observer)>,
     ) -> Result<Self> {
         observers.iter().for_each(|(_, observer)| observer.request(&mut options));
+        // A live log may grow too long to be started again with pictures.
+        options.pictures |= log.is_live();
         Ok(Self {
             gpu: Gpu::with_variants(&chips, &options)?,
             observers,
@@ -72,6 +75,12 @@ impl<'a> Drawing<'a> {
         }
         let ended = self.attempt(Gpu::finish)?;
         self.show(ended)
+    }
+
+    /// Shows the observers of one chip a frame's entry in its report.
+    pub fn report(&mut self, chip: usize, frame: &FrameReport) -> Result<()> {
+        let mut observers = self.observers.iter_mut().filter(|(of, _)| *of == chip);
+        observers.try_for_each(|(_, observer)| observer.reported(frame))
     }
 
     /// Whether a frame is one of the selection.

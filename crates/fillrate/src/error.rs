@@ -19,10 +19,10 @@ pub enum Error {
         cause: std::io::Error,
     },
     /// A path names a folder, a pipe or a device.
-    #[error("{} is not a regular file: give a .trace, .frlog or .ron file, or scene:NAME", .0.display())]
+    #[error("{} is not a regular file: give a .trace, .frlog, .ron or .jsonl file, scene:NAME, or - for a pipe", .0.display())]
     NotAFile(PathBuf),
     /// A file is of some other kind.
-    #[error("{} is not a log: expected an apitrace recording, a .frlog or a .ron log", .0.display())]
+    #[error("{} is not a log: expected an apitrace recording, or a .frlog, .ron or .jsonl log", .0.display())]
     NotALog(PathBuf),
     /// A file is not the JSON of a report.
     #[error("{} is not a report in JSON: {cause}", path.display())]
@@ -42,7 +42,7 @@ pub enum Error {
         /// What is wrong, where, and the remedy.
         message: String,
     },
-    /// A `.ron` or `.frlog` file is damaged.
+    /// A `.ron`, `.frlog` or `.jsonl` file is damaged.
     #[error(transparent)]
     Log(#[from] fillrate_stream::log::Error),
     /// An apitrace recording is damaged, or is of an API that cannot be imported.

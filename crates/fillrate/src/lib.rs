@@ -41,6 +41,7 @@
 
 mod benchmark;
 mod convert;
+mod draw_numbers;
 mod drawing;
 mod error;
 mod feed;
@@ -49,6 +50,7 @@ mod inspect;
 mod log;
 mod observer;
 pub mod output;
+mod pipe;
 mod plan;
 mod progress;
 mod rating;
@@ -62,6 +64,7 @@ mod workers;
 
 pub use benchmark::Benchmark;
 pub use convert::Converted;
+pub use draw_numbers::DrawNumbers;
 pub use error::{Error, Result};
 pub use feed::Feed;
 pub use log::{Commands, Log};
@@ -89,8 +92,9 @@ pub mod chip {
 pub mod gpu {
     pub use fillrate_gpu::{
         AgpBytes, Bytes, Caches, ColorBits, CompressionModes, Counter, DepthForm, Dram, DrawCost, DrawKind, Error,
-        FastClearWork, Fate, Fragments, Frame, FrameCost, GeometryWork, Gpu, Hashes, HeatMaps, HierZWork, LimitError,
-        LimitedBy, Map, Options, Pictures, PipeWork, ProbedFragment, Residency, Stats, Warning, WarningKind,
+        FastClearWork, Fate, FogDetail, FragmentDetail, Fragments, Frame, FrameCost, GeometryWork, Gpu, Hashes,
+        HeatMaps, HierZWork, LastDraw, LimitError, LimitedBy, Lookup, Map, Options, Pictures, PipeWork, ProbedFragment,
+        Residency, ShadingDetail, StageDetail, Stats, Texel, TransformedVertex, Warning, WarningKind, WriteDetail,
     };
 }
 
@@ -100,8 +104,9 @@ pub mod report {
     pub use fillrate_report::rows::{Format, Row};
     pub use fillrate_report::sweep::{SweepRun, SweepTable};
     pub use fillrate_report::{
-        Breakdown, BreakdownStep, CaseResult, Finding, FrameReport, HyperZRow, HyperZTable, Inspection, KeyChange,
-        LeftOut, LogId, LogInfo, Outcome, Overrides, Phase, Run, Speed, Totals, Verification, write_json,
+        Breakdown, BreakdownStep, CaseResult, DrawInspection, DrawList, Finding, FrameInspection, FrameReport,
+        HyperZRow, HyperZTable, Inspection, KeyChange, LeftOut, LogId, LogInfo, Outcome, Overrides, Phase, Run, Speed,
+        Totals, Verification, write_json,
     };
 }
 
@@ -110,7 +115,7 @@ pub mod stream {
     pub use fillrate_stream::FrameCounter;
     pub use fillrate_stream::commands::*;
 
-    /// Reads and writes `.ron` and `.frlog` files.
+    /// Reads and writes `.ron`, `.frlog` and `.jsonl` files.
     pub mod log {
         pub use fillrate_stream::log::{Error, Format, Reader, VERSION, Writer, open};
     }

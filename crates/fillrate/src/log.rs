@@ -1,5 +1,6 @@
 //! Anything that gives commands, by the name that a user types.
 
+use crate::pipe::Pipe;
 use crate::progress::{Callback, Progress};
 use crate::{Error, Options, Result};
 use fillrate_import::{Summary, Trace};
@@ -9,18 +10,19 @@ use fillrate_stream::{Command, log};
 use std::ffi::OsStr;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 const SCENE_PREFIX: &str = "scene:";
+const STANDARD_INPUT: &str = "-";
 /// The bytes that tell a log from a recording.
 const SIGNATURE_BYTES: u64 = 16;
 /// Commands between two reports of progress.
 const PROGRESS_STRIDE: u64 = 256;
 
-/// A recording, a `.frlog` or `.ron` file, or a built-in scene. It can be read any number of times.
+/// A recording, a `.frlog`, `.ron` or `.jsonl` file, or a built-in scene. It can be read any number of times.
 ///
 /// ```
 /// use fillrate::{Log, stream::Command};
@@ -43,17 +45,21 @@ enum Origin {
     Stored(PathBuf),
     /// The bytes of either.
     Memory(Arc<[u8]>),
+    /// Either as it arrives, with its format unless it is a recording.
+    Pipe(Arc<Pipe>, Option<log::Format>),
     /// Its description, without the parameters that are at their defaults.
     Scene(String),
 }
 
 impl Log {
-    /// Opens `scene:NAME[,key=value…]` or a file. A file's kind is told by its contents, whatever its extension.
+    /// Opens `scene:NAME[,key=value…]`, a file, or standard input for `-`. A file's kind is told by its contents,
+    /// whatever its extension.
     pub fn open(name: impl AsRef<OsStr>) -> Result<Self> {
         let (path, name) = (Path::new(&name), name.as_ref().to_string_lossy().into_owned());
         let origin = match name.strip_prefix(SCENE_PREFIX) {
             Some(scene) => Origin::Scene(fillrate_scenes::open(scene)?.to_string()),
-            None if log::is_log(&signature(path)?) => Origin::Stored(path.to_owned()),
+            None if name == STANDARD_INPUT => return Self::standard_input(),
+            None if log::format_of(&signature(path)?).is_some() => Origin::Stored(path.to_owned()),
             None => Origin::Recording(path.to_owned()),
         };
         Ok(Self { name, origin, progress: Callback::default() })
@@ -68,6 +74,42 @@ impl Log {
     /// ```
     pub fn from_bytes(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
         Self { name: name.to_owned(), origin: Origin::Memory(bytes.into()), progress: Callback::default() }
+    }
+
+    /// A log that comes from a pipe or the like. Reports and errors call it `name`.
+    ///
+    /// JSON Lines are replayed as they arrive. For any other format, this waits for the end.
+    pub fn from_pipe(name: &str, input: impl Read + Send + 'static) -> Result<Self> {
+        let open = || {
+            let (pipe, mut start) = (Pipe::new(input)?, Vec::new());
+            if pipe.reader().take(SIGNATURE_BYTES).read_to_end(&mut start)? == 0 {
+                return Err(io::Error::other("it is empty"));
+            }
+            let format = log::format_of(&start);
+            if format != Some(log::Format::JsonLines) {
+                pipe.finish()?;
+            }
+            Ok(Origin::Pipe(pipe, format))
+        };
+        let origin = open().map_err(|cause| Error::Read { path: name.into(), cause })?;
+        Ok(Self { name: name.to_owned(), origin, progress: Callback::default() })
+    }
+
+    fn standard_input() -> Result<Self> {
+        /// Once opened it has been read from, so all who ask must share it.
+        static OPENED: Mutex<Option<Log>> = Mutex::new(None);
+        if io::stdin().is_terminal() {
+            return Err(Error::Invalid("`-` is standard input, which is a terminal: pipe a log into it".to_owned()));
+        }
+        match &mut *OPENED.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(log) => Ok(log.clone()),
+            unopened => Ok(unopened.insert(Self::from_pipe("standard input", io::stdin())?).clone()),
+        }
+    }
+
+    /// Whether it is replayed while it arrives, and so may never end.
+    pub fn is_live(&self) -> bool {
+        matches!(self.origin, Origin::Pipe(_, Some(log::Format::JsonLines)))
     }
 
     /// Has every reading of the log call `report` now and then with the share that is done, and with 1 when it ends.
@@ -87,12 +129,16 @@ impl Log {
     pub fn is_at(path: &Path) -> bool {
         let Ok(start) = signature(path) else { return false };
         let is_text = start.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
-        match (log::is_log(&start), is_text) {
-            (true, false) => true,
+        match (log::format_of(&start), is_text) {
+            // Reports come as JSON Lines too.
+            (Some(log::Format::JsonLines), _) => {
+                log::open(path).is_ok_and(|mut log| log.next().is_some_and(|first| first.is_ok()))
+            }
+            (Some(_), false) => true,
             // Other text may start with a bracket or a comment too.
-            (true, true) => log::Format::from_extension(path).is_some() || log::open(path).is_ok(),
-            (false, true) => false,
-            (false, false) => {
+            (Some(_), true) => log::Format::from_extension(path).is_some() || log::open(path).is_ok(),
+            (None, true) => false,
+            (None, false) => {
                 let options = fillrate_import::Options::default().with_read_ahead(false);
                 !fillrate_import::open(path, &options).is_err_and(|error| error.is_not_a_trace())
             }
@@ -104,11 +150,11 @@ impl Log {
         &self.name
     }
 
-    /// Its file, unless it is a scene or is in memory.
+    /// Its file, unless it is a scene, a pipe or in memory.
     pub fn path(&self) -> Option<&Path> {
         match &self.origin {
             Origin::Recording(path) | Origin::Stored(path) => Some(path),
-            Origin::Memory(_) | Origin::Scene(_) => None,
+            Origin::Memory(_) | Origin::Pipe(..) | Origin::Scene(_) => None,
         }
     }
 
@@ -120,15 +166,17 @@ impl Log {
             Origin::Memory(bytes) if is_stored(bytes) => {
                 log::read(self.name.as_ref(), Cursor::new(bytes.clone()))?.images()
             }
-            Origin::Memory(_) | Origin::Scene(_) => Vec::new(),
+            Origin::Memory(_) | Origin::Pipe(..) | Origin::Scene(_) => Vec::new(),
         })
     }
 
     /// What tells it from other logs: the XXH3 hash of the bytes of its [files](Self::files), or of the scene's
-    /// description.
+    /// description. For a pipe, it waits for the end.
     pub fn digest(&self) -> Result<u64> {
-        if let Origin::Scene(description) = &self.origin {
-            return Ok(xxh3_64(description.as_bytes()));
+        match &self.origin {
+            Origin::Scene(description) => return Ok(xxh3_64(description.as_bytes())),
+            Origin::Pipe(pipe, _) => return Ok(pipe.finish()?.1),
+            _ => {}
         }
         let mut hasher = Xxh3Default::new();
         if let Origin::Memory(bytes) = &self.origin {
@@ -169,6 +217,8 @@ impl Log {
             Origin::Memory(bytes) => {
                 recording(Trace::new(name, Cursor::new(bytes.clone()), bytes.len() as u64, options))?
             }
+            Origin::Pipe(pipe, Some(_)) => Reader::Stored(Box::new(log::read(name, pipe.reader())?)),
+            Origin::Pipe(pipe, None) => recording(Trace::new(name, pipe.reader(), pipe.finish()?.0, options))?,
             Origin::Stored(path) => Reader::Stored(Box::new(log::open(path)?)),
             Origin::Scene(description) => Reader::Scene(Box::new(fillrate_scenes::open(description)?)),
         };
@@ -176,9 +226,9 @@ impl Log {
     }
 }
 
-/// Whether these bytes are a `.ron` or `.frlog` file.
+/// Whether these bytes are a stored log, and not a recording.
 fn is_stored(bytes: &[u8]) -> bool {
-    log::is_log(&bytes[..bytes.len().min(SIGNATURE_BYTES as usize)])
+    log::format_of(&bytes[..bytes.len().min(SIGNATURE_BYTES as usize)]).is_some()
 }
 
 fn signature(path: &Path) -> Result<Vec<u8>> {
@@ -230,7 +280,7 @@ impl Commands {
         }
     }
 
-    /// How the commands are stored, if the log is a `.frlog` or `.ron` file.
+    /// How the commands are stored, if the log is neither a recording nor a scene.
     pub fn format(&self) -> Option<log::Format> {
         match &self.reader {
             Reader::Stored(reader) => Some(reader.format()),

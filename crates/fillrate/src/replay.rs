@@ -111,7 +111,8 @@ impl Replay {
         let commands = pause.map_or(rest, |pause| &rest[..=pause]);
         self.drawn += commands.len();
         let ended = self.drawing.feed(commands)?;
-        let (index, call) = (self.drawing.gpu.draws_in_frame().saturating_sub(1), self.drawing.call);
+        let Drawing { gpu, call, .. } = &self.drawing;
+        let (index, call) = (gpu.draw_number(gpu.draws_in_frame().saturating_sub(1)), *call);
         Ok(ended.map(frame_step).or(pause.map(|_| Step::Draw { index, call })))
     }
 }

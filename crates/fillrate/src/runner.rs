@@ -90,6 +90,8 @@ struct Runner<'a> {
     waiting: VecDeque<Vec<FrameReport>>,
     /// How many draws' figures have been kept.
     draws_kept: usize,
+    /// The frame that observers were last told of before it was classified.
+    told_early: Option<u64>,
 }
 
 /// A chip's place among the drawings, and its sums so far.
@@ -140,6 +142,7 @@ impl<'a> Runner<'a> {
             classifier: Classifier::default(),
             waiting: VecDeque::new(),
             draws_kept: 0,
+            told_early: None,
         })
     }
 
@@ -163,6 +166,9 @@ impl<'a> Runner<'a> {
             self.queue(&frames)?;
         }
         self.report_classified()?;
+        if self.log.is_live() {
+            self.report_early()?;
+        }
 
         let observers = self.drawings.iter().flat_map(|drawing| &drawing.observers);
         let wishes = observers.filter_map(|(_, observer)| observer.wants_more());
@@ -199,6 +205,17 @@ impl<'a> Runner<'a> {
         check_draw_memory(self.draws_kept, &self.options)
     }
 
+    /// Tells observers of the latest frame though it is not yet classified. The program that feeds a live log may be
+    /// waiting for that frame's figures before it sends the next.
+    fn report_early(&mut self) -> Result<()> {
+        let Some(reports) = self.waiting.back().filter(|reports| self.told_early < Some(reports[0].index)) else {
+            return Ok(());
+        };
+        self.told_early = Some(reports[0].index);
+        let mut members = self.members.iter().zip(reports);
+        members.try_for_each(|(member, report)| self.drawings[member.drawing].report(member.variant, report))
+    }
+
     /// Adds the waiting frames that have been classified to each chip's sums.
     fn report_classified(&mut self) -> Result<()> {
         while let Some(class) = self.classifier.next_class() {
@@ -211,8 +228,9 @@ impl<'a> Runner<'a> {
             for (member, mut report) in self.members.iter_mut().zip(reports) {
                 report.loading = class.loading;
                 let drawing = &mut self.drawings[member.drawing];
-                let mut observers = drawing.observers.iter_mut().filter(|(variant, _)| *variant == member.variant);
-                observers.try_for_each(|(_, observer)| observer.reported(&report))?;
+                if self.told_early < Some(report.index) {
+                    drawing.report(member.variant, &report)?;
+                }
                 let grade = match drawing.selection {
                     Some(_) => Grade::Rated,
                     None => Grade::of(class, unsound_on_any.unwrap_or(report.unsound)),

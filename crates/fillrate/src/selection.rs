@@ -24,9 +24,32 @@ impl Selection {
         Self { ranges: vec![(number, number)] }
     }
 
+    /// These numbers, if there are any.
+    pub(crate) fn of(numbers: impl IntoIterator<Item = u64>) -> Option<Self> {
+        let ranges: Vec<_> = numbers.into_iter().map(|number| (number, number)).collect();
+        (!ranges.is_empty()).then(|| Self::joined(ranges))
+    }
+
+    fn joined(mut ranges: Vec<(u64, u64)>) -> Self {
+        ranges.sort_unstable();
+        ranges.dedup_by(|next, kept| {
+            let joins = next.0 <= kept.1.saturating_add(1);
+            if joins {
+                kept.1 = kept.1.max(next.1);
+            }
+            joins
+        });
+        Self { ranges }
+    }
+
     /// Whether a number is a member.
     pub fn contains(&self, number: u64) -> bool {
         self.first_from(number) == Some(number)
+    }
+
+    /// Its member, if it has just one.
+    pub fn only_member(&self) -> Option<u64> {
+        self.first_from(0).filter(|&first| self.ranges == [(first, first)])
     }
 
     /// Its ranges, ascending.
@@ -82,16 +105,7 @@ impl FromStr for Selection {
             }
             Ok((first, last))
         };
-        let mut ranges = text.split(',').map(range).collect::<Result<Vec<_>, _>>().map_err(Error::Invalid)?;
-        ranges.sort_unstable();
-        ranges.dedup_by(|next, kept| {
-            let joins = next.0 <= kept.1.saturating_add(1);
-            if joins {
-                kept.1 = kept.1.max(next.1);
-            }
-            joins
-        });
-        Ok(Self { ranges })
+        text.split(',').map(range).collect::<Result<_, _>>().map(Self::joined).map_err(Error::Invalid)
     }
 }
 

@@ -3,14 +3,14 @@
 use crate::context::Context;
 use crate::job::Job;
 use crate::limits::{Budget, Error, check_count, check_size};
-use crate::resource::{ColorBits, Overrides, SurfaceInfo};
+use crate::resource::{ColorBits, LevelInfo, Overrides, SurfaceInfo};
 use crate::state_changes::SentState;
 use crate::surfaces::Surfaces;
 use crate::textures::Textures;
 use fillrate_activity::units::Bytes;
 use fillrate_activity::{self as activity, Work};
 use fillrate_chip::Chip;
-use fillrate_stream::{Command, State, Warning, Warnings, limits};
+use fillrate_stream::{Command, State, TextureLevel, Warning, Warnings, limits};
 use std::sync::Arc;
 
 /// The driver and command processor of one chip.
@@ -69,6 +69,7 @@ impl Frontend {
         }
         match command {
             Command::Call(call) => self.warnings.call = Some(*call),
+            Command::DrawNumber(_) => {}
             Command::Notice(notice) => self.warnings.add(notice.kind(), &notice.message),
             Command::Window(window) => self.surfaces.create_window(window, &mut self.budget, &mut self.jobs)?,
             Command::Surface(surface) => self.surfaces.create(surface, &mut self.budget, &mut self.jobs)?,
@@ -110,6 +111,11 @@ impl Frontend {
     pub fn visible(&self) -> Option<(SurfaceInfo, Option<SurfaceInfo>)> {
         let target = self.target();
         Some((self.shown.or(target.map(|(color, _)| color))?, target.and_then(|(_, depth)| depth)))
+    }
+
+    /// A texture level as the chip has it.
+    pub fn level(&self, name: TextureLevel) -> Option<&LevelInfo> {
+        self.textures.get(name)
     }
 
     /// Starts the next frame, and says whether the one that ended is unsound.

@@ -5,7 +5,7 @@ use crate::resource::{LevelInfo, SurfaceInfo};
 use fillrate_activity::units::Bytes;
 use fillrate_activity::{DriverWork, Vertices, Work};
 use fillrate_stream::{Attribute, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel};
-use fillrate_transform::{Geometry, PixelQuad};
+use fillrate_transform::{Geometry, PixelQuad, TransformedVertex};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -46,6 +46,13 @@ pub enum Job {
     Clear(ClearJob),
     /// Draws.
     Draw(DrawJob),
+}
+
+impl Job {
+    /// Whether it takes time on the chip, and so has a number among its frame's draws.
+    pub fn is_numbered(&self) -> bool {
+        matches!(self, Self::Clear(_) | Self::Draw(_)) || matches!(self, Self::Record(work) if work.takes_time())
+    }
 }
 
 /// A copy between rectangles that lie inside both ends. Where their sizes differ, it takes the nearest pixels.
@@ -153,6 +160,17 @@ impl DrawJob {
     /// The pixel rectangle, if that is what it draws.
     pub fn pixels(&self) -> Option<&PixelRect> {
         if let Shape::Pixels(pixels) = &self.shape { Some(pixels) } else { None }
+    }
+
+    /// The points, lines or polygons, if that is what it draws.
+    pub fn primitives(&self) -> Option<&Draw> {
+        if let Shape::Primitives(draw) = &self.shape { Some(draw) } else { None }
+    }
+
+    /// Each of its vertices after transform and lighting, whether or not its primitives are seen.
+    pub fn transformed_vertices(&self) -> Vec<TransformedVertex> {
+        let transform = |draw| fillrate_transform::transform_vertices(&self.context.draw_state(), draw);
+        self.primitives().map(transform).unwrap_or_default()
     }
 
     /// Transforms, clips and lights it, and gives the indices of its triangles.

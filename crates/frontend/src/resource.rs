@@ -70,6 +70,11 @@ impl SurfaceInfo {
         Rect::sized(self.log_size.0, self.log_size.1)
     }
 
+    /// A position whose x and y are in samples, with those in pixels.
+    pub fn in_pixels(&self, [x, y, z, w]: [f32; 4]) -> [f32; 4] {
+        [x / self.samples.grid[0] as f32, y / self.samples.grid[1] as f32, z, w]
+    }
+
     /// Bytes in a pixel.
     pub fn pixel_bytes(&self) -> u32 {
         if matches!(self.format, SurfaceFormat::Rgb565 | SurfaceFormat::Depth16) { 2 } else { 4 }

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use fillrate_counters::Stats;
 use fillrate_depth::{DEPTH_BITS, STENCIL_SHIFT};
 use fillrate_frontend::SurfaceInfo;
-use fillrate_raster::{ProbedFragment, Surfaces};
+use fillrate_raster::{FragmentDetail, ProbedFragment, Surfaces};
 use fillrate_stream::SurfaceFormat;
 use fillrate_timing::FrameCost;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -28,6 +28,9 @@ pub struct Frame {
     pub hashes: Option<Hashes>,
     /// All that touched the probed pixel, in order.
     pub probed: Vec<ProbedFragment>,
+    /// For each of those, its triangle and how it came by its colour. Clears and copies have none, and nor has
+    /// anything after the first 10,000.
+    pub probed_details: Vec<Option<Box<FragmentDetail>>>,
 }
 
 impl Frame {

@@ -2,11 +2,13 @@
 
 use crate::error::Error;
 use crate::frame::{Frame, Hashes, Pictures, View};
+use crate::last_draw::LastDraw;
+use crate::numbering::Numbering;
 use crate::options::Options;
 use crate::scheduler::{Fork, Scheduler};
 use fillrate_chip::Chip;
-use fillrate_frontend::{Frontend, Overrides};
-use fillrate_stream::{Command, FrameCounter, Present, Warning};
+use fillrate_frontend::{Frontend, Job, Overrides};
+use fillrate_stream::{Command, FrameCounter, Image, Present, TextureFormat, TextureLevel, Warning};
 use fillrate_timing::FrameEnd;
 use std::fmt;
 
@@ -17,6 +19,9 @@ pub struct Gpu {
     frames: FrameCounter,
     /// Frames carry their hashes.
     hashes: bool,
+    numbering: Numbering,
+    keeps_draws: bool,
+    last_draw: Option<LastDraw>,
 }
 
 impl fmt::Debug for Gpu {
@@ -42,15 +47,28 @@ impl Gpu {
             scheduler: Scheduler::new(chips, options)?,
             frames: FrameCounter::default(),
             hashes,
+            numbering: Numbering::default(),
+            keeps_draws: options.keep_draws,
+            last_draw: None,
         })
     }
 
     /// Takes the next command, and gives the frame if that ends one.
     pub fn submit(&mut self, command: &Command) -> Result<Option<Frame>, Error> {
-        if let Command::Call(call) = command {
-            self.scheduler.next.call = Some(*call);
+        match *command {
+            Command::Call(call) => self.scheduler.next.call = Some(call),
+            Command::DrawNumber(number) => self.numbering.set(self.scheduler.next.draw, number),
+            _ => {}
         }
-        self.frontend.accept(command).try_for_each(|job| self.scheduler.submit(job?))?;
+        for job in self.frontend.accept(command) {
+            let job = job?;
+            if self.keeps_draws
+                && let Job::Draw(draw) = &job
+            {
+                self.last_draw = Some(LastDraw(draw.clone()));
+            }
+            self.scheduler.submit(job)?;
+        }
         let (index, call) = (self.frames.current(), self.scheduler.next.call);
         Ok(self.frames.advance(command).then(|| self.end_frame(index, FrameEnd::Present { call })))
     }
@@ -69,6 +87,12 @@ impl Gpu {
             self.scheduler.end_frame(end, |surfaces, fork| hashed.map(|view| view.hashes(surfaces, fork)));
         let unsound = self.frontend.end_frame();
         costs.iter_mut().for_each(|cost| cost.unsound |= unsound);
+        let (mut probed, probed_details): (Vec<_>, _) = self.scheduler.take_probed().into_iter().unzip();
+        let numbering = std::mem::take(&mut self.numbering);
+        let costed = costs.iter_mut().flat_map(|cost| &mut cost.draws).map(|draw| &mut draw.index);
+        for index in costed.chain(probed.iter_mut().map(|fragment| &mut fragment.draw)) {
+            *index = numbering.number(*index);
+        }
         tracing::debug!(index, triangles = costs[0].stats.triangles, cycles = costs[0].stats.cycles, "frame");
         Frame {
             index,
@@ -77,7 +101,8 @@ impl Gpu {
             unsound: costs[0].unsound,
             costs,
             hashes,
-            probed: self.scheduler.take_probed(),
+            probed,
+            probed_details,
         }
     }
 
@@ -104,7 +129,22 @@ impl Gpu {
         [self.frontend.warnings(), self.scheduler.warnings(variant)].concat()
     }
 
-    /// The clears, draws, uploads and copies so far in this frame: the index that the next one will have.
+    /// The latest draw or pixel rectangle, once, if [`Options::keep_draws`] is on.
+    pub fn take_draw(&mut self) -> Option<LastDraw> {
+        self.last_draw.take()
+    }
+
+    /// A texture level as the chip now stores it: the format, and the texels at that precision.
+    pub fn texture(&self, level: TextureLevel) -> Option<(TextureFormat, Image)> {
+        Some((self.frontend.level(level)?.format, self.scheduler.textures().image(level)?))
+    }
+
+    /// The number of this frame's draw that has so many before it. They are equal unless the log is a cut of draws.
+    pub fn draw_number(&self, earlier: usize) -> usize {
+        self.numbering.number(earlier)
+    }
+
+    /// How many clears, draws, uploads and copies this frame has had so far.
     pub fn draws_in_frame(&self) -> usize {
         self.scheduler.next.draw
     }

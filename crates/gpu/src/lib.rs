@@ -5,15 +5,22 @@
 mod error;
 mod frame;
 mod gpu;
+mod last_draw;
+mod numbering;
 mod options;
 mod scheduler;
 
 pub use error::Error;
 pub use fillrate_counters::*;
 pub use fillrate_frontend::{ColorBits, Error as LimitError};
-pub use fillrate_raster::{Fate, ProbedFragment};
+pub use fillrate_raster::{
+    Fate, FogDetail, FragmentDetail, Lookup, ProbedFragment, ShadingDetail, StageDetail, Texel, WriteDetail,
+};
 pub use fillrate_stream::{Warning, WarningKind};
 pub use fillrate_timing::{DepthForm, DrawCost, DrawKind, FrameCost, HeatMaps, Map};
+pub use fillrate_transform::TransformedVertex;
 pub use frame::{Frame, Hashes, Pictures};
 pub use gpu::Gpu;
+pub use last_draw::LastDraw;
+pub use numbering::Numbering;
 pub use options::Options;

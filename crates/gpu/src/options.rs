@@ -26,6 +26,8 @@ pub struct Options {
     pub heat_maps: bool,
     /// Frames list every fragment that touched this pixel.
     pub probe: Option<(u32, u32)>,
+    /// Each draw is kept for [`Gpu::take_draw`](crate::Gpu::take_draw).
+    pub keep_draws: bool,
     /// Bytes of host memory that a log's surfaces and textures may take.
     pub memory_limit: u64,
 }
@@ -43,6 +45,7 @@ impl Default for Options {
             costliest_draws: 0,
             heat_maps: false,
             probe: None,
+            keep_draws: false,
             memory_limit: 1 << 30,
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Bands share nothing that changes, so any number can be drawn at once.
 
-use crate::probe::{self, Fate, Origin, ProbedFragment};
+use crate::probe::{self, Fate, FragmentDetail, Origin, Probed, ProbedFragment};
 use fillrate_activity::{self as activity, BLOCK_SIDE, Block};
 use fillrate_block::{BAND_BLOCKS, Words};
 use fillrate_depth::DepthBand;
@@ -31,7 +31,7 @@ pub struct Band<'a> {
     pub(crate) depth: Option<DepthBand<'a>>,
     pub(crate) record: &'a mut activity::Band,
     /// What has touched the probed pixel.
-    pub probed: Vec<ProbedFragment>,
+    pub probed: Vec<Probed>,
     /// Where the task that is being drawn came from.
     pub(crate) origin: Origin,
     /// What the depth surface's fast-cleared blocks hold once that task is done.
@@ -63,10 +63,10 @@ impl Band<'_> {
 
     /// Lists a fragment of the probed pixel, which lies in this block. `own` is the fragment's colour and depth.
     #[cold]
-    pub(crate) fn probe(&mut self, block: &Block, fate: Fate, own: [u32; 2]) {
+    pub(crate) fn probe(&mut self, block: &Block, fate: Fate, own: [u32; 2], detail: Option<FragmentDetail>) {
         let lane = probe::probed(self.outputs.probe, block).trailing_zeros() as usize;
         let depth = self.depth.as_ref().and_then(|depth| depth.peek(block, lane, self.clear_word));
         let after = [self.color(block).0[lane], depth.unwrap_or(0)];
-        self.probed.push(ProbedFragment::new(self.origin, fate, own, after));
+        self.probed.push((ProbedFragment::new(self.origin, fate, own, after), detail.map(Box::new)));
     }
 }

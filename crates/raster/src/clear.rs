@@ -67,7 +67,7 @@ impl Clear {
                     }
                 }
                 if probe::probed(band.outputs.probe, &block) != 0 {
-                    band.probe(&block, Fate::Cleared, self.own);
+                    band.probe(&block, Fate::Cleared, self.own, None);
                 }
                 band.record.blocks.push(block);
             }

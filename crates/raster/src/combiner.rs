@@ -35,6 +35,22 @@ impl<S: Simd> Registers<S> {
     pub fn new(simd: S) -> Self {
         Self([PerStrip::splat(u32x16::splat(simd, 0)); Register::COUNT])
     }
+
+    /// What they hold for one pixel of the wave's first block.
+    pub fn snapshot(&self, lane: u32) -> Snapshot {
+        Snapshot(self.0.each_ref().map(|register| register.pixel(0, lane).to_le_bytes()))
+    }
+}
+
+/// One pixel's colour in every register.
+pub(crate) struct Snapshot([[u8; 4]; Register::COUNT]);
+
+impl Index<Register> for Snapshot {
+    type Output = [u8; 4];
+
+    fn index(&self, register: Register) -> &[u8; 4] {
+        &self.0[usize::from(register.0)]
+    }
 }
 
 impl<S: Simd> Index<Register> for Registers<S> {

@@ -11,6 +11,7 @@ use fillrate_block::LanePlaces;
 use fillrate_chip::Chip;
 use fillrate_depth::{DepthBuffer, DrawPlan, stencil, z};
 use fillrate_frontend::Context;
+use fillrate_stream::limits::MAX_STAGES;
 use fillrate_stream::{AlphaTest, Combine, Input, Operand, PixelKind, Stage, Stencil, StencilFace, StencilOp};
 use std::sync::Arc;
 
@@ -35,10 +36,15 @@ pub(crate) struct Key {
     pub units: Vec<Unit>,
     /// Some unit's texels move another's addresses, so they are needed even for hidden fragments.
     pub bumps: bool,
+    pub reads_primary: bool,
     pub interpolates_primary: bool,
     pub uses_secondary: bool,
     /// The stages and the secondary colour.
     pub steps: Vec<Step>,
+    /// For the probe: how many steps lead to each stage's result, and the register that then holds it.
+    pub stage_results: [(u8, Register); MAX_STAGES],
+    /// The register that fog reads.
+    pub unfogged: Register,
     pub fog: Option<Step>,
     /// Scales alpha by a smooth line's or point's coverage.
     pub smooth: Option<Step>,
@@ -78,12 +84,18 @@ impl Key {
 
         let mut program = Program::new(context);
         let stages = if stencil_only { &[][..] } else { &state.stages };
-        stages.iter().enumerate().for_each(|(index, stage)| program.add_stage(index, stage));
+        let mut stage_results = [(0, Register::ZERO); MAX_STAGES];
+        for (index, (stage, result)) in stages.iter().zip(&mut stage_results).enumerate() {
+            program.add_stage(index, stage);
+            *result =
+                (program.steps.len() as u8, if stage.to_temporary { program.temporary } else { program.previous });
+        }
         if state.add_secondary {
             let [previous, secondary] = [program.previous, Register::SECONDARY].map(Tap::of);
             let step = program.color_step(Formula::sum([previous, Tap::ONE, secondary, Tap::ONE]), 0);
             program.steps.push(step);
         }
+        let unfogged = program.previous;
         let fog = state.fog.as_ref().map(|fog| {
             let [previous, factor, color] = [program.previous, Register::FACTOR, Register::CONSTANT].map(Tap::of);
             program.color_step(Formula::sum([previous, factor, color, factor.inverted()]), pack(fog.color))
@@ -96,6 +108,7 @@ impl Key {
             program.previous == register
                 || program.steps.iter().chain(&fog).chain(&smooth).any(|step| step.reads(register))
         };
+        let reads_primary = reads(Register::PRIMARY);
         let bound = context.textures.iter().zip(stages).enumerate();
         let bound =
             bound.filter_map(|(index, (binding, stage))| Some((index, stage, textures.bind(binding.as_ref()?)?)));
@@ -120,8 +133,11 @@ impl Key {
                 })
                 .collect(),
             bumps: stages.iter().any(|stage| stage.bump.is_some()),
-            interpolates_primary: reads(Register::PRIMARY) && pixels != Some(PixelKind::Color),
+            reads_primary,
+            interpolates_primary: reads_primary && pixels != Some(PixelKind::Color),
             uses_secondary: reads(Register::SECONDARY),
+            stage_results,
+            unfogged,
             fog,
             smooth,
             result: program.previous,

@@ -34,7 +34,10 @@ mod tests;
 
 pub use band::{BAND_ROWS, Band, Outputs};
 pub use blit::{blit, fetch_values};
-pub use probe::{Fate, Origin, ProbedFragment};
+pub use probe::{
+    Fate, FogDetail, FragmentDetail, Lookup, Origin, Probed, ProbedFragment, ShadingDetail, StageDetail, Texel,
+    WriteDetail,
+};
 pub use rasterizer::Rasterizer;
 pub use surfaces::Surfaces;
 pub use task::{Primitives, Task};

@@ -9,7 +9,7 @@ use crate::combiner::Register;
 use crate::depth_test::{DepthSource, Tested};
 use crate::interpolate::Perspective;
 use crate::key::Key;
-use crate::probe::{self, Fate};
+use crate::probe::{self, Fate, FragmentDetail, Trace, WriteDetail};
 use crate::shade::Shader;
 use crate::wave::{BLOCKS, PerBlock, Strips};
 use fearless_simd::{prelude::*, u32x16};
@@ -20,14 +20,31 @@ use fillrate_depth::hyperz::hier_z::Outcome;
 use fillrate_depth::z;
 use fillrate_frontend::PixelRect;
 use fillrate_stream::PixelKind;
-use fillrate_transform::{Triangle, Vec4};
+use fillrate_transform::{Triangle, Vec4, primitive_vertices};
 
 /// What the triangles of one draw share.
 #[derive(Clone, Copy)]
 pub(crate) struct Draw<'a> {
     pub key: &'a Key,
     pub slots: &'a [Vec4],
+    pub primitives: Option<&'a fillrate_stream::Draw>,
     pub pixels: Option<&'a PixelRect>,
+}
+
+impl Draw<'_> {
+    /// What is known of a triangle's fragment before it is shaded.
+    #[cold]
+    fn detail(&self, triangle: &Triangle) -> FragmentDetail {
+        let vertices = self.primitives.map(|draw| primitive_vertices(draw, triangle.primitive as usize));
+        FragmentDetail {
+            triangle: triangle.primitive,
+            vertices: vertices.unwrap_or_default(),
+            back: triangle.back,
+            corners: triangle.corners(self.slots).map(|corner| self.key.context.color.in_pixels(corner)),
+            shading: None,
+            write: None,
+        }
+    }
 }
 
 /// The blocks that wait for the colour stages. Places beyond `count` have no pixels.
@@ -100,7 +117,7 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
                 && outcome != Outcome::Draw
             {
                 if let Some((x, y)) = self.band.outputs.probe.filter(|_| probed != 0) {
-                    self.band.probe(&block, Fate::HierZ, [0, depth.plane.at(x, y)]);
+                    self.band.probe(&block, Fate::HierZ, [0, depth.plane.at(x, y)], Some(self.draw.detail(triangle)));
                 }
                 let culled_with_region = outcome == Outcome::RejectedWithRegion;
                 return self.band.record.blocks.push(Block { culled: true, culled_with_region, ..block });
@@ -152,7 +169,7 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
         }
         self.band.record.blocks.push(block);
         if probed != 0 {
-            self.finish_probed(&block, &tested, probed, wanted);
+            self.finish_probed(&block, triangle, &tested, probed, wanted);
         } else if self.wave.count == BLOCKS {
             self.flush();
         }
@@ -160,15 +177,28 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
 
     /// Finishes a block that is alone in its wave, and tells what became of its probed pixel.
     #[cold]
-    fn finish_probed(&mut self, block: &Block, tested: &Tested<S>, probed: PixelMask, wanted: PixelMask) {
-        let (alive, lane) = (self.flush()[0], probed.trailing_zeros());
-        let is_shaded = probed & wanted != 0;
+    fn finish_probed(
+        &mut self,
+        block: &Block,
+        triangle: &Triangle,
+        tested: &Tested<S>,
+        probed: PixelMask,
+        wanted: PixelMask,
+    ) {
+        let (key, lane, is_shaded) = (self.draw.key, probed.trailing_zeros(), probed & wanted != 0);
+        let destination = self.band.color(block).0[lane as usize].to_le_bytes();
+        self.shader.trace = is_shaded.then(|| Trace::new(lane));
+        let alive = self.flush()[0];
+        let shading = self.shader.trace.take().and_then(|trace| trace.finish(key));
         let color = if is_shaded { self.shader.registers[self.draw.key.result].pixel(0, lane) } else { 0 };
         let tests =
             [(alive, Fate::AlphaTest), (tested.stencil_passed, Fate::Stencil), (tested.depth_passed, Fate::Depth)];
         let failed = tests.into_iter().find(|(passed, _)| passed & probed == 0);
         let depth = tested.depths[lane as usize / 16][lane as usize % 16];
-        self.band.probe(block, failed.map_or(Fate::Written, |(_, fate)| fate), [color, depth]);
+        let (blend, logic) = (key.context.state.blend, key.context.state.output.logic);
+        let write = (failed.is_none() && key.output.is_some()).then_some(WriteDetail { destination, blend, logic });
+        let detail = FragmentDetail { shading, write, ..self.draw.detail(triangle) };
+        self.band.probe(block, failed.map_or(Fate::Written, |(_, fate)| fate), [color, depth], Some(detail));
     }
 
     /// Takes the wave through the colour stages, and gives the pixels that passed the alpha test.

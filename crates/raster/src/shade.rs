@@ -5,6 +5,7 @@ use crate::fog;
 use crate::interpolate::{Gradient, Interpolators, Position};
 use crate::key::Key;
 use crate::lanes::{ALPHA, Wide, clamp, replicate, to_byte};
+use crate::probe::Trace;
 use crate::texture::{Coordinates, Footprints, Request, Scratch};
 use crate::wave::{PerBlock, Strips};
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
@@ -17,6 +18,8 @@ pub(crate) struct Shader<S: Simd> {
     pub interpolators: Interpolators,
     pub registers: Registers<S>,
     pub footprints: Footprints,
+    /// Present while a probed pixel is shaded.
+    pub trace: Option<Trace>,
     coordinates: Coordinates<S>,
     scratch: Scratch<S>,
 }
@@ -29,6 +32,7 @@ impl<S: Simd> Shader<S> {
             interpolators: Interpolators::default(),
             registers: Registers::new(simd),
             footprints: Footprints::default(),
+            trace: None,
             coordinates: Coordinates::new(simd),
             scratch: Scratch::new(simd),
         }
@@ -51,6 +55,9 @@ impl<S: Simd> Shader<S> {
             let bumped_by = bump.filter(|&(stage, _)| stage + 1 == unit.stage);
             if let Some((stage, bump)) = bumped_by {
                 self.coordinates.displace(bump, &self.registers[Register::texel(stage)], &strips);
+            }
+            if let Some(trace) = &mut self.trace {
+                trace.note_lookup(self.simd, unit, &self.coordinates);
             }
             let request = Request { shaded: *shaded, wanted, footprints: &mut self.footprints };
             unit.sample(self.simd, &mut self.coordinates, request, &mut self.scratch, &mut self.registers[own]);
@@ -78,8 +85,12 @@ impl<S: Simd> Shader<S> {
                 };
             }
         }
+        let mut note =
+            |registers: &Registers<S>| self.trace.iter_mut().for_each(|trace| trace.note_registers(registers));
+        note(&self.registers);
         for step in &key.steps {
             step.run(simd, &mut self.registers, strips);
+            note(&self.registers);
         }
         if let (Some(step), Some(fog), Some(slot)) = (&key.fog, &key.context.state.fog, layout.secondary) {
             for strip in strips.clone() {
@@ -88,6 +99,7 @@ impl<S: Simd> Shader<S> {
                 self.registers[Register::FACTOR][strip] = replicate(to_byte(factor));
             }
             step.run(simd, &mut self.registers, strips);
+            note(&self.registers);
         }
         if let (Some(step), Some(slot)) = (&key.smooth, layout.coverage) {
             for strip in strips.clone() {

@@ -78,7 +78,7 @@ impl Band<'_> {
             match &task.kind {
                 Kind::Clear(clear) => clear.run(simd, self, first),
                 Kind::Draw(key, job) => {
-                    let draw = Draw { key, slots, pixels: job.pixels() };
+                    let draw = Draw { key, slots, primitives: job.primitives(), pixels: job.pixels() };
                     traverse::triangles(
                         &mut Pipeline::new(simd, draw, self, &mut shader, &mut waiting),
                         triangles,

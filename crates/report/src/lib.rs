@@ -5,6 +5,7 @@
 mod breakdown;
 pub mod counters;
 mod csv;
+mod debugger;
 mod explanation;
 mod figures;
 pub mod flat;
@@ -12,7 +13,6 @@ mod gallery;
 mod html;
 mod hyperz;
 mod info;
-mod inspection;
 mod json;
 mod phase;
 pub mod picture;
@@ -28,10 +28,10 @@ pub mod units;
 mod verification;
 
 pub use breakdown::{Breakdown, BreakdownStep, KeyChange};
+pub use debugger::{DrawInspection, DrawList, DrawTexture, FrameInspection, FrameSteps, Inspection, Subject};
 pub use gallery::Gallery;
 pub use hyperz::{HyperZRow, HyperZTable};
 pub use info::LogInfo;
-pub use inspection::Inspection;
 pub use json::write_json;
 pub use phase::Phase;
 pub use report::{LogId, Overrides, Report};

@@ -77,7 +77,7 @@ pub(crate) fn share(part: f64, whole: f64) -> String {
 }
 
 /// The growth from `old` to `new` in percent, with its sign.
-pub(crate) fn growth(old: f64, new: f64) -> String {
+pub fn growth(old: f64, new: f64) -> String {
     match ratio(new - old, old) {
         _ if old == new => "0%".to_owned(),
         Some(growth) if growth > 0.0 => format!("+{}%", brief(100.0 * growth)),

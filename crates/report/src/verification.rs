@@ -2,6 +2,8 @@
 
 use crate::units;
 use fillrate_gpu::Warning;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 use std::fmt;
 
 /// The result of checking or blessing golden vectors. It displays what differed, and a count of the cases.
@@ -45,7 +47,7 @@ pub enum Outcome {
 }
 
 /// How a case differs from its expectation on one chip.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// The chip, as the case names it.
@@ -76,6 +78,35 @@ impl Verification {
 
     fn count(&self, outcome: &Outcome) -> usize {
         self.cases.iter().filter(|case| case.outcome == *outcome).count()
+    }
+}
+
+impl Serialize for CaseResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (outcome, error) = match &self.outcome {
+            Outcome::Passed => ("passed", None),
+            Outcome::Failed => ("failed", None),
+            Outcome::Blessed => ("blessed", None),
+            Outcome::Error(cause) => ("error", Some(cause)),
+        };
+        json!({"name": self.name, "outcome": outcome, "error": error, "findings": self.findings}).serialize(serializer)
+    }
+}
+
+impl Serialize for Verification {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let [passed, failed, blessed] = [Outcome::Passed, Outcome::Failed, Outcome::Blessed].map(|it| self.count(&it));
+        let outcome = json!({
+            "schema": crate::SCHEMA,
+            "succeeded": self.succeeded(),
+            "passed": passed,
+            "failed": failed,
+            "blessed": blessed,
+            "errors": self.cases.len() - passed - failed - blessed,
+            "cases": self.cases,
+            "notes": self.notes,
+        });
+        outcome.serialize(serializer)
     }
 }
 

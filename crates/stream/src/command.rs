@@ -84,6 +84,9 @@ pub enum Command {
     ReadBack(ReadBack),
     /// Shows the frame, and ends it.
     Present(Present),
+
+    /// The next clear, draw, upload, copy or present has this number in its frame, and later ones count on from it.
+    DrawNumber(u32),
 }
 
 record! {

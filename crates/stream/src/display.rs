@@ -32,17 +32,7 @@ fn summarize(draw: &Draw, formatter: &mut Formatter) -> fmt::Result {
     let resident = if draw.resident { ", resident: true" } else { "" };
     let count = vertices.position.len();
     write!(formatter, "Draw(primitive: {:?}{space}{resident}) with {count} vertices (position", draw.primitive)?;
-    let attributes = [
-        ("normal", &vertices.normal),
-        ("color", &vertices.color),
-        ("secondary", &vertices.secondary),
-        ("fog", &vertices.fog),
-        ("point_size", &vertices.point_size),
-        ("edge_flag", &vertices.edge_flag),
-        ("weights", &vertices.weights),
-        ("matrix_indices", &vertices.matrix_indices),
-    ];
-    for (name, _) in attributes.iter().filter(|(_, attribute)| !attribute.is_empty()) {
+    for (name, _) in vertices.named().iter().skip(1).filter(|(_, attribute)| !attribute.is_empty()) {
         write!(formatter, ", {name}")?;
     }
     for (set, _) in vertices.texcoords.iter().enumerate().filter(|(_, attribute)| !attribute.is_empty()) {

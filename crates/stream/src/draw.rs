@@ -105,6 +105,23 @@ record! {
     }
 }
 
+impl Vertices {
+    /// Every attribute but the texture coordinates, with its name.
+    pub fn named(&self) -> [(&'static str, &Attribute); 9] {
+        [
+            ("position", &self.position),
+            ("normal", &self.normal),
+            ("color", &self.color),
+            ("secondary", &self.secondary),
+            ("fog", &self.fog),
+            ("point_size", &self.point_size),
+            ("edge_flag", &self.edge_flag),
+            ("weights", &self.weights),
+            ("matrix_indices", &self.matrix_indices),
+        ]
+    }
+}
+
 /// How vertices join up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Primitive {

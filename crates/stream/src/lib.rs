@@ -28,6 +28,7 @@ mod warning;
 
 pub use commands::*;
 pub use frame::FrameCounter;
+pub use record::InFull;
 pub use warning::{Warning, WarningKind, Warnings};
 
 /// The commands and all that they are made of, which `fillrate::stream` offers to users.

@@ -54,19 +54,29 @@ impl Assembler<'_> {
     pub fn add(&mut self, all: Range<usize>) {
         let (primitive, length) = (self.draw.primitive, assembly::length(self.draw));
         match primitive {
-            Primitive::Points => all.for_each(|n| self.point(self.index(n), self.index(n), Source::Other)),
-            Primitive::Lines | Primitive::LineStrip | Primitive::LineLoop => all.for_each(|n| {
+            Primitive::Points => self.each(all, |this, n| this.point(this.index(n), this.index(n), Source::Other)),
+            Primitive::Lines | Primitive::LineStrip | Primitive::LineLoop => self.each(all, |this, n| {
                 if primitive == Primitive::Lines {
-                    self.stipple_phase = 0;
+                    this.stipple_phase = 0;
                 }
                 let ends = assembly::line(primitive, n, length);
                 // Within a strip, the next line draws the pixel that two share.
                 let ends_here = primitive == Primitive::Lines || primitive == Primitive::LineStrip && n + 2 == length;
-                let last_pixel = ends_here && self.current.state.lines.last_pixel;
-                self.line(ends.map(|end| self.index(end)), self.provoking(ends), last_pixel, Source::Other);
+                let last_pixel = ends_here && this.current.state.lines.last_pixel;
+                this.line(ends.map(|end| this.index(end)), this.provoking(ends), last_pixel, Source::Other);
             }),
-            Primitive::Triangles => all.for_each(|n| self.face(assembly::face(Primitive::Triangles, n, length))),
-            _ => all.for_each(|n| self.face(assembly::face(primitive, n, length))),
+            Primitive::Triangles => {
+                self.each(all, |this, n| this.face(assembly::face(Primitive::Triangles, n, length)))
+            }
+            _ => self.each(all, |this, n| this.face(assembly::face(primitive, n, length))),
+        }
+    }
+
+    #[inline(always)]
+    fn each(&mut self, all: Range<usize>, add: impl Fn(&mut Self, usize)) {
+        for n in all {
+            self.output.primitive = n as u32;
+            add(self, n);
         }
     }
 }

@@ -11,6 +11,8 @@ use fillrate_stream::Rect;
 pub struct Triangle {
     /// Where its vertices start among the slots. They run clockwise on screen.
     pub vertices: [u32; 3],
+    /// The number in its draw of the triangle, line or point that it is part of.
+    pub primitive: u32,
     /// The first and the last column that it can cover.
     pub columns: [u16; 2],
     /// The first and the last row.
@@ -21,6 +23,14 @@ pub struct Triangle {
     pub filled: bool,
     /// It comes from a polygon, filled or not, so the depth bias applies.
     pub biased: bool,
+}
+
+impl Triangle {
+    /// Each corner's x and y in samples, its depth, and the reciprocal of its w.
+    pub fn corners(&self, slots: &[Vec4]) -> [Vec4; 3] {
+        let positions = self.vertices.map(|vertex| slots[vertex as usize + Layout::POSITION]);
+        positions.map(|[x, y, z, rhw]| [x / SUBPIXELS as f32, y / SUBPIXELS as f32, z, rhw])
+    }
 }
 
 /// Where a vertex starts among the slots.
@@ -46,6 +56,8 @@ pub(crate) struct Triangles<'a> {
     pub slots: &'a mut Vec<Vec4>,
     triangles: &'a mut Vec<Triangle>,
     pub grid: Grid,
+    /// The number of the primitive that is being added.
+    pub primitive: u32,
     /// The first and last column, and the first and last row, that filled polygons may cover.
     polygon_limits: [[i32; 2]; 2],
     /// How far a sample may lie from its place on the grid, in sub-pixels.
@@ -56,7 +68,7 @@ impl<'a> Triangles<'a> {
     pub fn new(current: &'a DrawState<'a>, slots: &'a mut Vec<Vec4>, triangles: &'a mut Vec<Triangle>) -> Self {
         let polygon_limits = limits(current.scissor.intersection(current.viewport));
         let reach = if current.off_centre { SUBPIXELS * 3 / 8 } else { 0 };
-        Self { current, slots, triangles, grid: Grid::of(current), polygon_limits, reach }
+        Self { current, slots, triangles, grid: Grid::of(current), primitive: 0, polygon_limits, reach }
     }
 
     pub fn vertex(&mut self, handle: Handle) -> &mut [Vec4] {
@@ -89,7 +101,8 @@ impl<'a> Triangles<'a> {
             Source::Outline { back } => (back, false),
             Source::Other => (false, false),
         };
-        self.triangles.push(Triangle { vertices, columns, rows, back, filled, biased: source != Source::Other });
+        let (primitive, biased) = (self.primitive, source != Source::Other);
+        self.triangles.push(Triangle { vertices, primitive, columns, rows, back, filled, biased });
     }
 
     /// Adds a convex polygon as a fan. If its winding is given, slivers that snapping turned over are dropped.

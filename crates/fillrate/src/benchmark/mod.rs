@@ -102,7 +102,9 @@ impl Benchmark {
         specs.extend(between.into_iter().chain(switched).map(|chip| RunSpec::totals("", chip)));
         let results = runner::run(&self.log, specs, &self.options, self.frames.as_ref())?;
 
-        let mut report = Report::new(self.log.identify(self.digest)?, self.overrides(), results.runs);
+        // The digest would wait for the end of a live log, of which only some frames are wanted.
+        let with_digest = self.digest && !(self.log.is_live() && self.frames.is_some());
+        let mut report = Report::new(self.log.identify(with_digest)?, self.overrides(), results.runs);
         let runs = &report.runs;
         report.breakdown = steps.map(|steps| steps.measure(&runs[0], &runs[count..steps_end], &runs[1]));
         report.hyperz = hyperz_of.map(|index| HyperZTable::new(&runs[index].label, &runs[steps_end..]));

@@ -27,7 +27,7 @@ const BAD_INPUT: u8 = 2;
 #[command(
     name = "fillrate",
     version,
-    after_help = "A LOG is a .trace, .frlog or .ron file, or scene:NAME[,key=value...].
+    after_help = "A LOG is a .trace, .frlog, .ron or .jsonl file, - for standard input, or scene:NAME[,key=value...].
 A CHIP is a preset or a RON file, with overrides as in tnt,core_mhz=110.
 
 Examples:

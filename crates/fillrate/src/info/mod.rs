@@ -39,6 +39,7 @@ fn origin(commands: &Commands) -> Vec<(&'static str, String)> {
     let Some(recording) = commands.recording() else {
         let kind = match commands.format() {
             Some(Format::Ron) => "text log",
+            Some(Format::JsonLines) => "log in JSON Lines",
             Some(_) => "binary log",
             None => "built-in scene",
         };

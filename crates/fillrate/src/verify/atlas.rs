@@ -23,6 +23,12 @@ impl Buffer {
     pub(super) fn format(self, value: u32) -> String {
         if self == Self::Color { format!("#{value:08x}") } else { value.to_string() }
     }
+
+    /// How far apart two of its values are: for colour, in the channel that differs most.
+    pub(super) fn distance(self, [a, b]: [u32; 2]) -> u32 {
+        let channels = a.to_be_bytes().into_iter().zip(b.to_be_bytes());
+        if self == Self::Color { channels.map(|(a, b)| a.abs_diff(b)).fold(0, u8::max).into() } else { a.abs_diff(b) }
+    }
 }
 
 impl fmt::Display for Buffer {
@@ -55,7 +61,21 @@ impl Atlas {
     }
 
     pub(super) fn read(path: &Path) -> image::ImageResult<Self> {
-        Ok(Self(image::open(path)?.into_rgb8()))
+        Ok(Self(image::ImageReader::open(path)?.with_guessed_format()?.decode()?.into_rgb8()))
+    }
+
+    /// Takes what was read as either an atlas like `other`, or just its colour, in which case the rest is copied from
+    /// `other`. Gives the width and height of a picture that is neither.
+    pub(super) fn completed_from(self, other: &Self) -> Result<Self, (u32, u32)> {
+        match self.0.dimensions() {
+            _ if self.fits(other) => Ok(self),
+            size if size == other.size() => {
+                let mut whole = other.clone();
+                image::imageops::replace(&mut whole.0, &self.0, 0, 0);
+                Ok(whole)
+            }
+            size => Err(size),
+        }
     }
 
     pub(super) fn write(&self, path: &Path) -> io::Result<()> {

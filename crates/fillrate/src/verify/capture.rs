@@ -8,6 +8,7 @@ use fillrate_chip::Chip;
 use fillrate_gpu::{Counter, Frame, FrameCost, Gpu, Hashes, Options, Warning};
 use fillrate_report::{FrameReport, Run};
 use fillrate_stream::Command;
+use std::collections::BTreeMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The most frames of one case, and the most pixels in them all.
@@ -20,6 +21,7 @@ pub(super) struct CapturedRun {
     pub chip: String,
     /// A digest of the chip's keys and of the case's size and colour depth.
     pub settings: String,
+    pub keys: BTreeMap<String, String>,
     pub frames: Vec<CapturedFrame>,
     pub warnings: Vec<Warning>,
     /// Where an ordinary replay disagrees with the one that stopped after each draw.
@@ -57,9 +59,15 @@ impl CapturedRun {
             }));
         }
         let settings = xxh3_64(format!("{}{:?}{:?}", chip.to_ron(), options.size, options.color_bits).as_bytes());
+        let keys = keys_of(chip);
         let (chip, settings) = (name.to_owned(), format!("{settings:016x}"));
-        Ok(Self { chip, settings, frames: capture.frames, warnings: stepped.warnings, inconsistencies })
+        Ok(Self { chip, settings, keys, frames: capture.frames, warnings: stepped.warnings, inconsistencies })
     }
+}
+
+/// The value of each of a chip's keys.
+pub(super) fn keys_of(chip: &Chip) -> BTreeMap<String, String> {
+    chip.values().map(|(key, value)| (key.path().to_owned(), value.to_string())).collect()
 }
 
 fn first_difference(stepped: &[FrameReport], ordinary: &[FrameReport]) -> Option<String> {

@@ -1,7 +1,7 @@
 //! One golden vector: checking it, and blessing it.
 
 use super::atlas::Atlas;
-use super::capture::CapturedRun;
+use super::capture::{self, CapturedRun};
 use super::chip_name;
 use super::compare::FramePair;
 use super::expectation::{Expectation, ExpectedRun, FrameRecord, MODEL};
@@ -10,8 +10,8 @@ use fillrate_chip::ChipSpec;
 use fillrate_gpu::ColorBits;
 use fillrate_report::Finding;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::fs;
+use std::path::PathBuf;
 
 pub(super) const EXPECTED: &str = "expected";
 pub(super) const DIFFERENCES: &str = "differences";
@@ -52,8 +52,10 @@ impl Case {
         self.remove_difference_images();
         let mut findings = Vec::new();
         for (index, run) in runs.iter().enumerate() {
-            let mut lines = self.compare(run, Some(&self.difference_image(index)));
+            let mut lines = self.compare(run, Some(index));
             if !lines.is_empty() {
+                // What was changed on purpose comes before all that follows from it.
+                lines.splice(..0, self.changed_keys(run));
                 lines.extend(self.cause(run, log_digest()?));
             }
             findings.extend(Finding::new(&run.chip, lines));
@@ -61,7 +63,21 @@ impl Case {
         Ok(findings)
     }
 
-    /// Whether the log, the settings or the model is to write_error for a run's differences, if it has an expectation.
+    /// The keys that `--set`, or an edit of the chip's file, has changed since the case was blessed.
+    fn changed_keys(&self, run: &CapturedRun) -> Option<String> {
+        let expected = self.expected(&run.chip).filter(|expected| expected.settings != run.settings)?;
+        let blessed = match &expected.keys {
+            stored if !stored.is_empty() => stored.clone(),
+            _ => capture::keys_of(&self.chip(&run.chip).load(&[]).ok()?),
+        };
+        let change = |(key, new): (&String, &String)| {
+            blessed.get(key).filter(|&old| old != new).map(|old| format!("{key} was {old}, is {new}"))
+        };
+        let changes: Vec<_> = run.keys.iter().filter_map(change).collect();
+        (!changes.is_empty()).then(|| format!("the chip's key {}", changes.join("; ")))
+    }
+
+    /// Whether the log, the settings or the model is to blame for a run's differences, if it has an expectation.
     fn cause(&self, run: &CapturedRun, log_digest: u64) -> Option<String> {
         let (expectation, expected) = (self.expectation.as_ref()?, self.expected(&run.chip)?);
         let same_model = expectation.model == MODEL;
@@ -128,13 +144,14 @@ impl Case {
                 });
                 record.picture.clone_from(&pictures[known].0);
             }
-            records.push(ExpectedRun { chip: run.chip.clone(), settings: run.settings.clone(), frames });
+            let keys = self.chip(&run.chip).path().map(|_| run.keys.clone()).unwrap_or_default();
+            records.push(ExpectedRun { chip: run.chip.clone(), settings: run.settings.clone(), keys, frames });
         }
         (records, pictures)
     }
 
-    /// The first difference of each kind.
-    fn compare(&self, run: &CapturedRun, image: Option<&Path>) -> Vec<String> {
+    /// The first difference of each kind. With the index of the run's chip, it leaves an image of differing pixels.
+    fn compare(&self, run: &CapturedRun, image: Option<usize>) -> Vec<String> {
         let Some(expected) = self.expected(&run.chip) else {
             return vec!["there is no expectation: look at its frames, then bless it".to_owned()];
         };
@@ -144,38 +161,39 @@ impl Case {
         let mut lines = Vec::from_iter((old != new).then(|| format!("the number of frames was {old}, is {new}")));
         lines.extend(pairs.clone().find_map(|pair| pair.draws()));
         lines.extend(pairs.clone().find_map(|pair| self.compare_pixels(&pair, image)).into_iter().flatten());
+        lines.extend(pairs.clone().find_map(|pair| pair.time()));
         lines.extend(pairs.clone().find_map(|pair| pair.counters()));
         lines
     }
 
-    fn compare_pixels(&self, pair: &FramePair<'_>, image: Option<&Path>) -> Option<Vec<String>> {
+    fn compare_pixels(&self, pair: &FramePair<'_>, image: Option<usize>) -> Option<Vec<String>> {
         let path = self.folder.join(EXPECTED).join(&pair.expected.picture);
         let picture = match Atlas::read(&path) {
             Ok(picture) => picture,
             Err(cause) => return Some(vec![format!("frame {}: cannot read {}: {cause}", pair.index, path.display())]),
         };
         let mut lines = vec![pair.pixels(&picture)?];
-        if let Some(image) = image.filter(|_| picture.fits(&pair.actual.atlas) && picture != pair.actual.atlas) {
-            let write = || -> io::Result<()> {
-                fs::create_dir_all(self.folder.join(DIFFERENCES))?;
-                picture.write_difference(&pair.actual.atlas, image)
-            };
-            lines.push(
-                write().map_or_else(
-                    |cause| format!("no difference image: {cause}"),
-                    |()| format!("see {}", image.display()),
-                ),
-            );
-        }
+        let image = image.filter(|_| picture.fits(&pair.actual.atlas) && picture != pair.actual.atlas);
+        lines.extend(image.map(|chip| self.show_difference(&picture, &pair.actual.atlas, chip)));
         Some(lines)
     }
 
-    fn expected(&self, chip: &str) -> Option<&ExpectedRun> {
+    /// Leaves an image of how two atlases of one size differ on the chip of this index, and says where it is.
+    pub fn show_difference(&self, expected: &Atlas, actual: &Atlas, chip: usize) -> String {
+        let image = self.difference_image(chip);
+        match fs::create_dir_all(self.folder.join(DIFFERENCES)).and_then(|()| expected.write_difference(actual, &image))
+        {
+            Ok(()) => format!("see {}", image.display()),
+            Err(cause) => format!("no difference image: {cause}"),
+        }
+    }
+
+    pub fn expected(&self, chip: &str) -> Option<&ExpectedRun> {
         self.expectation.as_ref()?.runs.iter().find(|run| run.chip == chip)
     }
 
     /// Deletes the images of an earlier failure, which would be taken for those of this run.
-    fn remove_difference_images(&self) {
+    pub fn remove_difference_images(&self) {
         for chip in 0..self.chips.len() {
             fs::remove_file(self.difference_image(chip)).ok();
         }

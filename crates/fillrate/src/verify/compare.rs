@@ -64,6 +64,17 @@ impl FramePair<'_> {
         }
     }
 
+    /// The frame's time, if that has changed.
+    pub(super) fn time(&self) -> Option<String> {
+        let clocks = |record: &FrameRecord| {
+            let of_draws = (0..record.kinds().count()).filter_map(|draw| record.counter("cycles", draw));
+            of_draws.fold(0, u64::saturating_add)
+        };
+        let (old, new) = (clocks(self.expected), clocks(&self.actual.record));
+        let growth = units::growth(old as f64, new as f64);
+        (old != new).then(|| format!("frame {}: its time was {old} core clocks, is {new} ({growth})", self.index))
+    }
+
     /// The changed counters of the first draw that has any.
     pub(super) fn counters(&self) -> Option<String> {
         let mut paths: Vec<_> = expectation::counters().map(|counter| counter.path).collect();

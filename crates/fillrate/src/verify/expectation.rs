@@ -35,6 +35,9 @@ pub(super) struct ExpectedRun {
     pub chip: String,
     /// A digest of the chip's keys and of the case's size and colour depth.
     pub settings: String,
+    /// The keys of a chip that is a file, so that a failure can say which one was edited.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub keys: BTreeMap<String, String>,
     pub frames: Vec<FrameRecord>,
 }
 

@@ -14,6 +14,7 @@ mod case;
 mod chip_name;
 mod compare;
 mod expectation;
+mod foreign;
 mod ron_file;
 mod suite;
 
@@ -25,6 +26,7 @@ use derive_setters::Setters;
 use fillrate_chip::Chip;
 use fillrate_gpu::Options;
 use fillrate_report::{CaseResult, Finding, Outcome, Verification};
+use foreign::ForeignPictures;
 use std::io::BufWriter;
 use std::path::PathBuf;
 use suite::Suite;
@@ -41,7 +43,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 #[setters(prefix = "with_", strip_option)]
 #[non_exhaustive]
 pub struct Verify {
-    /// Every `.ron`, `.frlog` and `.trace` file below this is a case.
+    /// Every `.ron`, `.frlog`, `.jsonl` and `.trace` file below this is a case.
     #[setters(skip)]
     pub folder: PathBuf,
     /// Records what the cases give as their expectations, instead of checking it.
@@ -52,6 +54,10 @@ pub struct Verify {
     pub set: Vec<(String, String)>,
     /// Takes only the cases whose name contains this.
     pub only: Option<String>,
+    /// Checks the pictures in this folder, which another renderer drew, in place of fillrate's own results.
+    pub pictures: Option<PathBuf>,
+    /// How far a channel of those pictures may be off, out of 255.
+    pub tolerance: u32,
     /// The threads and the memory limit. Each case has its own size and colour depth.
     pub options: Options,
     /// Calls the function that rewrites one case's files. A program can hold off signals here.
@@ -61,8 +67,18 @@ pub struct Verify {
 impl Verify {
     /// Checks every case of a folder.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        let (bless, chips, set, only, options) = Default::default();
-        Self { folder: folder.into(), bless, chips, set, only, options, around_writes: |write| write() }
+        let (bless, chips, set, only, pictures, tolerance, options) = Default::default();
+        Self {
+            folder: folder.into(),
+            bless,
+            chips,
+            set,
+            only,
+            pictures,
+            tolerance,
+            options,
+            around_writes: |write| write(),
+        }
     }
 
     /// Runs the cases side by side. One that cannot be run stops no other, and has an [`Outcome::Error`].
@@ -70,6 +86,12 @@ impl Verify {
         // Tried once here, so that a typing error is not reported for every case.
         self.chips.iter().try_for_each(|chip| Chip::load(chip).map(drop))?;
         self.set.iter().try_for_each(|(key, value)| Chip::default().set(key, value))?;
+        if let Some(folder) = &self.pictures {
+            folder.read_dir().map_err(|cause| Error::Read { path: folder.clone(), cause })?;
+            if self.bless {
+                return Err(Error::Invalid("another renderer's pictures cannot be blessed".to_owned()));
+            }
+        }
         let mut suite = Suite::find(&self.folder, &self.chips)?;
         let is_chosen = |name: &str| self.only.as_ref().is_none_or(|text| name.contains(text));
         suite.cases.retain(|case| is_chosen(&case.name));
@@ -87,6 +109,11 @@ impl Verify {
     }
 
     fn run_case(&self, case: &Case) -> Result<CaseResult> {
+        if let Some(folder) = &self.pictures {
+            let findings = ForeignPictures { folder, tolerance: self.tolerance }.check(case)?;
+            let outcome = if findings.is_empty() { Outcome::Passed } else { Outcome::Failed };
+            return Ok(CaseResult::new(&case.name, outcome, findings));
+        }
         let (log, mut options) = (Log::open(&case.log)?, Options::default());
         (options.size, options.color_bits) = (case.size, case.color_bits);
         // Most threads go to whole cases, which are small. Two for each are enough to test the scheduler.

@@ -13,7 +13,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 const MANIFEST: &str = "cases.ron";
-const LOG_EXTENSIONS: [&str; 3] = ["ron", "frlog", "trace"];
+const LOG_EXTENSIONS: [&str; 4] = ["ron", "frlog", "jsonl", "trace"];
 /// One chip without HyperZ and one with it.
 const DEFAULT_CHIPS: [&str; 2] = ["tnt", "radeon-ddr"];
 

@@ -9,6 +9,7 @@ mod manual;
 mod opengl;
 #[cfg(unix)]
 mod outputs;
+mod pipe;
 mod rating;
 #[cfg(unix)]
 mod record;

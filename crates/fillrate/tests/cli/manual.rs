@@ -1,7 +1,7 @@
 //! Holds the README and the manual to the program.
 //!
 //! Each block fenced as `sh` is run, page by page, in a folder with a copy of the test vectors; one fenced as
-//! `sh no-run` is not. A `ron` block that starts with `// NAME.ron` is saved under that name first.
+//! `sh no-run` is not. A block that starts with `// NAME.ron` or `# NAME.py` is saved under that name first.
 
 use crate::sandbox::Sandbox;
 use std::path::{Path, PathBuf};
@@ -31,9 +31,10 @@ fn run_page(path: &Path) {
         .output()
         .unwrap();
     for (language, block) in blocks(&std::fs::read_to_string(path).unwrap()) {
-        let name = block.lines().next().and_then(|line| line.strip_prefix("// ")).filter(|name| name.ends_with(".ron"));
+        let name = block.lines().next().and_then(|line| line.strip_prefix("// ").or(line.strip_prefix("# ")));
+        let name = name.filter(|name| name.ends_with(".ron") || name.ends_with(".py"));
         match (language, name) {
-            ("ron", Some(name)) => sandbox.write(name, block),
+            ("ron" | "python", Some(name)) => sandbox.write(name, block),
             ("sh", _) if block.starts_with("parallel ") && sandbox.shell("command -v parallel").status != Some(0) => {
                 eprintln!("{}: a block is left out, since GNU parallel is not installed", path.display());
             }

@@ -98,7 +98,13 @@ fn an_edited_or_missing_picture_fails() {
 #[test]
 fn a_changed_cache_fails_on_traffic_alone() {
     // The 4 KiB texture is read once through a cache that holds it.
-    let saying = ["frame 0, draw 1: bytes.texture was 4096, is ", "the chip's settings have changed"];
+    let first = "on tnt\n  the chip's key cache.texture_bytes was ";
+    let saying = [
+        first,
+        ", is 256\n  frame 0: its time was ",
+        "frame 0, draw 1: bytes.texture was 4096, is ",
+        "the chip's settings have changed",
+    ];
     fails(&blessed(), "mine --set cache.texture_bytes=256", &saying);
 }
 
@@ -218,4 +224,49 @@ fn a_suite_in_utf16_passes() {
         sandbox.save_as_utf16(file);
     }
     assert_eq!(sandbox.ok("verify mine"), "1 case: 1 passed, 0 failed.\n");
+}
+
+#[test]
+fn an_edited_chip_file_has_its_key_named() {
+    let sandbox = Sandbox::with("mine/square.ron", SQUARE);
+    sandbox.write("chip.ron", "(extends: \"tnt\", memory: (mhz: 100))");
+    sandbox.ok("verify mine --bless --chip chip.ron");
+    sandbox.write("chip.ron", "(extends: \"tnt\", memory: (mhz: 50))");
+    fails(&sandbox, "mine", &["\n  the chip's key memory.mhz was 100, is 50\n  frame 0: its time was"]);
+}
+
+#[test]
+fn another_renderers_pictures_are_held_to_a_tolerance() {
+    let (sandbox, file) = (blessed(), "theirs/square/frame-0000.png");
+    sandbox.write("theirs/notes.txt", "");
+    fails(&sandbox, "mine --pictures theirs", &["there is no picture: save it as theirs/square/frame-0000.png"]);
+    sandbox.ok("replay mine/square.ron --png theirs/square");
+    assert_eq!(sandbox.ok("verify mine --pictures theirs"), "1 case: 1 passed, 0 failed.\n");
+
+    let mut picture = sandbox.picture(file);
+    picture[(5, 7)].0 = [0, 252, 1];
+    picture.save(sandbox.path(file)).unwrap();
+    let saying = ["colour at 5,7 is #00fc01ff, and should be #00ff00ff (1 pixel in all, off by up to 3)", "see mine/"];
+    fails(&sandbox, "mine --pictures theirs --tolerance 2 --json outcome.json", &saying);
+    let outcome: serde_json::Value = serde_json::from_str(&sandbox.read("outcome.json")).unwrap();
+    assert!(outcome["succeeded"] == false && outcome["cases"][0]["outcome"] == "failed", "{outcome}");
+    assert_eq!(sandbox.json("verify mine --pictures theirs --tolerance 3")["passed"], 1);
+
+    image::RgbImage::new(3, 2).save(sandbox.path(file)).unwrap();
+    fails(&sandbox, "mine --pictures theirs", &["is 3x2, and should be 64x64"]);
+    sandbox.write(file, "no picture");
+    assert_eq!(sandbox.run("verify mine --pictures theirs").status, Some(2));
+    sandbox.refuses("verify mine --pictures absent", "cannot read absent");
+    sandbox.refuses("verify mine --tolerance 2", "--pictures");
+}
+
+#[test]
+fn a_picture_of_all_buffers_has_its_depth_checked_too() {
+    let sandbox = blessed();
+    sandbox.ok("verify mine --pictures mine/expected");
+    let mut picture = sandbox.picture("mine/expected/square.tnt.0.png");
+    picture[(5, 64 + 7)].0 = [0x40, 0, 9];
+    sandbox.write("theirs/notes.txt", "");
+    picture.save(sandbox.path("theirs/square.tnt.0.bmp")).unwrap();
+    fails(&sandbox, "mine --pictures theirs", &["depth at 5,7 is 4194313, and should be 4194304"]);
 }

@@ -5,9 +5,12 @@ use super::threads::Fork;
 use fearless_simd::Level;
 use fillrate_activity::Batch;
 use fillrate_chip::Chip;
-use fillrate_raster::{Outputs, ProbedFragment, Rasterizer};
+use fillrate_raster::{Outputs, Probed, Rasterizer};
 use fillrate_stream::SurfaceId;
 use std::cmp::Reverse;
+
+/// A pixel's fragments beyond this many are listed without their detail, which takes a hundred times the memory.
+const MAX_DETAILS: usize = 10_000;
 
 /// A colour surface, and the depth surface that goes with it.
 pub(crate) type Target = (SurfaceId, Option<SurfaceId>);
@@ -20,7 +23,7 @@ pub(crate) struct Drawing {
     /// What all queued tasks draw to.
     pub target: Option<Target>,
     /// What has touched the probed pixel in this frame.
-    pub probed: Vec<ProbedFragment>,
+    pub probed: Vec<Probed>,
     /// The best instruction set that the processor has.
     level: Level,
 }
@@ -47,7 +50,9 @@ impl Drawing {
                 bands.sort_by_key(|band| Reverse(loads[band.index as usize]));
             }
             fork.for_each(&mut bands, |band| band.draw(self.level, &list));
-            self.probed.extend(bands.into_iter().flat_map(|band| band.probed));
+            for (fragment, detail) in bands.into_iter().flat_map(|band| band.probed) {
+                self.probed.push((fragment, detail.filter(|_| self.probed.len() < MAX_DETAILS)));
+            }
         }
         if self.queue.is_empty() {
             self.queue.reset();

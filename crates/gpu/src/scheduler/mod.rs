@@ -17,7 +17,7 @@ use drawing::{Drawing, Target};
 use fillrate_activity::{Batch, Event, Work};
 use fillrate_chip::Chip;
 use fillrate_frontend::{Blit, BlitSource, BlitTarget, DrawJob, Job, Shape, SurfaceInfo};
-use fillrate_raster::{Origin, Outputs, ProbedFragment, Surfaces, Task};
+use fillrate_raster::{Origin, Outputs, Probed, ProbedFragment, Surfaces, Task, TextureStore};
 use fillrate_stream::Warning;
 use fillrate_timing::{Detail, DisplayMode, FrameCost, FrameEnd, check_display};
 use threads::Threads;
@@ -164,7 +164,7 @@ impl Scheduler {
         if let (BlitTarget::Surface(id, rect), Some(pixel)) = (&blit.to, outputs.probe)
             && let Some(color) = raster.surfaces.sample_within(*id, pixel, *rect)
         {
-            probed.push(ProbedFragment::copied(self.next, color, probed.last()));
+            probed.push((ProbedFragment::copied(self.next, color, probed.last().map(|(last, _)| last)), None));
         }
     }
 
@@ -205,7 +205,12 @@ impl Scheduler {
         &self.halves.drawing.raster.surfaces
     }
 
-    pub fn take_probed(&mut self) -> Vec<ProbedFragment> {
+    /// The textures. Jobs that change them never wait in the queue.
+    pub fn textures(&self) -> &TextureStore {
+        &self.halves.drawing.raster.textures
+    }
+
+    pub fn take_probed(&mut self) -> Vec<Probed> {
         std::mem::take(&mut self.halves.drawing.probed)
     }
 

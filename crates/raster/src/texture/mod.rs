@@ -7,6 +7,7 @@ mod address;
 mod anisotropy;
 mod coordinates;
 mod detail;
+mod explain;
 mod filter;
 mod footprint;
 mod format;

@@ -79,6 +79,11 @@ impl TextureStore {
         Some(BoundTexture { id, levels, faces, mip_mode, probes })
     }
 
+    /// A level's texels as the chip stores them.
+    pub fn image(&self, name: TextureLevel) -> Option<Image> {
+        self.get(name).map(|texels| Image::from_fn(texels.width(), texels.height(), |x, y| texels.at(x, y)))
+    }
+
     /// A rectangle inside a level, by the log's texels.
     pub(crate) fn read(&self, level: &LevelInfo, rect: Rect) -> Option<Image> {
         let texels = self.get(level.name)?;

@@ -58,10 +58,15 @@ impl Picture {
 
     /// The picture as a PNG file, compressed for speed.
     pub fn png(&self) -> Vec<u8> {
-        let mut png = Vec::new();
-        PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Adaptive)
-            .write_image(self.pixels.as_flattened(), self.width, self.height, ExtendedColorType::Rgb8)
-            .expect("a picture is never empty, and writing to memory cannot fail");
-        png
+        encode_png(self.pixels.as_flattened(), self.width, self.height, ExtendedColorType::Rgb8)
     }
+}
+
+/// Pixels as a PNG file, compressed for speed.
+pub(crate) fn encode_png(bytes: &[u8], width: u32, height: u32, layout: ExtendedColorType) -> Vec<u8> {
+    let mut png = Vec::new();
+    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Adaptive)
+        .write_image(bytes, width, height, layout)
+        .expect("a picture is never empty, and writing to memory cannot fail");
+    png
 }

@@ -40,6 +40,8 @@ use std::ops::RangeInclusive;
 use steps::Kept;
 use survey::Survey;
 
+pub use choice::{FrameDraws, NumberedDraw};
+
 /// Which commands of a source some of its frames need.
 #[derive(Debug)]
 pub struct Cut {
@@ -58,7 +60,21 @@ impl Cut {
         frames: &[RangeInclusive<u64>],
         history: Option<u64>,
     ) -> Result<Self, E> {
-        let mut survey = Survey::new(Choice::new(frames, history));
+        Self::of(Choice::new(frames, history), source)
+    }
+
+    /// The same for some draws of one frame. They keep their numbers, their state and their textures, but not the
+    /// drawing that lay under them.
+    pub fn survey_draws<E>(
+        source: impl IntoIterator<Item = Result<Command, E>>,
+        draws: FrameDraws,
+        history: Option<u64>,
+    ) -> Result<Self, E> {
+        Self::of(Choice::of_draws(draws, history), source)
+    }
+
+    fn of<E>(choice: Choice, source: impl IntoIterator<Item = Result<Command, E>>) -> Result<Self, E> {
+        let mut survey = Survey::new(choice);
         let mut source = source.into_iter();
         while !survey.is_done()
             && let Some(command) = source.next()

@@ -55,11 +55,13 @@ pub(super) struct Picker<'a, I> {
 
 impl<'a, I> Picker<'a, I> {
     pub(super) fn new(cut: &'a Cut, source: I, marks_forgotten: bool) -> Self {
+        // What a cut of draws takes from earlier frames must not use the numbers of the chosen frame.
+        let first_number = cut.choice.draws.as_ref().map(|draws| Picked::Earlier(Command::DrawNumber(draws.unused)));
         Self {
             cut,
             source,
             marks_forgotten,
-            queue: VecDeque::new(),
+            queue: first_number.into_iter().collect(),
             command: 0,
             frame: 0,
             role: cut.choice.role(0),
@@ -87,9 +89,14 @@ impl<'a, I> Picker<'a, I> {
             }
             _ => None,
         };
-        if role.chosen && deletes != Some(false) {
+        if role.chosen && self.cut.choice.draws.is_none() && deletes != Some(false) {
             self.state.apply(&command);
             self.note_creation(&command);
+            self.queue.push_back(Picked::Chosen(command));
+        } else if role.chosen && present.is_some() {
+            // The present of a cut of draws needs no state but the target.
+            self.catch_up_with(&State { target: self.source_state.target.clone(), ..self.state.clone() });
+            self.number_next();
             self.queue.push_back(Picked::Chosen(command));
         } else if let Command::Call(call) = command {
             self.call = Some(call);
@@ -121,7 +128,14 @@ impl<'a, I> Picker<'a, I> {
         }
         self.drew |= draws;
         self.note_creation(&command);
-        self.queue.extend(self.call.take().map(Command::Call).into_iter().chain([command]).map(Picked::Earlier));
+        self.number_next();
+        self.queue.push_back(Picked::Earlier(command));
+    }
+
+    /// Passes on the call and the draw number that the current command had in the source.
+    fn number_next(&mut self) {
+        let draw = self.cut.choice.draw(self.command).map(|draw| Command::DrawNumber(draw.number));
+        self.queue.extend(self.call.take().map(Command::Call).into_iter().chain(draw).map(Picked::Earlier));
     }
 
     fn next_frame(&mut self) {
@@ -135,19 +149,27 @@ impl<'a, I> Picker<'a, I> {
                 let shown = self.last_present.surface.filter(exists).or(self.windows.keys().next().copied());
                 self.queue.push_back(Picked::Earlier(Command::Present(self.last_present.clone().with_surface(shown))));
             }
-            self.catch_up();
+            if self.cut.choice.draws.is_none() {
+                self.catch_up();
+            }
         }
     }
 
     /// Brings the cut to the source's state.
     fn catch_up(&mut self) {
+        let wanted = std::mem::take(&mut self.source_state);
+        self.catch_up_with(&wanted);
+        self.source_state = wanted;
+    }
+
+    fn catch_up_with(&mut self, wanted: &State) {
         if std::mem::take(&mut self.forgot) && self.marks_forgotten {
             for &color in self.windows.keys() {
                 self.state.target = Target { color, depth: None };
                 self.queue.extend([Picked::Earlier(Command::Target(self.state.target.clone())), Picked::Forgotten]);
             }
         }
-        self.state.update(&self.source_state, |command| self.queue.push_back(Picked::Earlier(command)));
+        self.state.update(wanted, |command| self.queue.push_back(Picked::Earlier(command)));
     }
 
     fn note_creation(&mut self, command: &Command) {

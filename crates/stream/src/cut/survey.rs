@@ -14,6 +14,8 @@ const MAX_STEPS: usize = 500_000;
 #[derive(Default)]
 struct Effect {
     needs: Vec<Step>,
+    /// What it is drawn over or tested against. A draw that is cut out by itself goes without these.
+    under: Vec<Step>,
     writes: Vec<Plane>,
     creates: Vec<(Plane, (u32, u32))>,
     /// Planes that it creates anew with what they held.
@@ -54,16 +56,18 @@ impl Survey {
 
     pub(super) fn add(&mut self, command: &Command) {
         self.state.apply(command);
-        let Effect { needs, writes, creates, carries } = self.effect(command);
-        let chosen = self.role.is_some_and(|role| role.chosen);
-        let needs = if chosen {
-            self.graph.keep(needs);
-            Vec::new()
-        } else {
-            needs
-        };
+        let Effect { mut needs, mut under, writes, creates, carries } = self.effect(command);
+        let mut origin = Origin::Command(self.command);
+        if self.role.is_some_and(|role| role.chosen) && self.choice.draws.is_none() {
+            needs.append(&mut under);
+            self.graph.keep(std::mem::take(&mut needs));
+            origin = Origin::Join;
+        } else if self.choice.draw(self.command).is_some_and(|draw| draw.chosen) {
+            self.graph.keep(vec![self.graph.step(origin, std::mem::take(&mut needs))]);
+        }
         if !(writes.is_empty() && creates.is_empty()) {
-            let step = self.graph.step(if chosen { Origin::Join } else { Origin::Command(self.command) }, needs);
+            needs.append(&mut under);
+            let step = self.graph.step(origin, needs);
             writes.into_iter().for_each(|plane| self.contents.write(plane, &step));
             creates.into_iter().for_each(|(plane, size)| self.contents.create(plane, size, &step));
             for (plane, earlier) in carries {
@@ -130,7 +134,7 @@ impl Survey {
             Command::Pixels(pixels) => {
                 self.fragments(&mut effect, pixels.kind == PixelKind::Stencil);
                 if let PixelData::Surface { id, .. } = pixels.data {
-                    self.read_surface(&mut effect, id);
+                    effect.needs.extend(self.held_by(id));
                 }
             }
             Command::Copy(copy) => self.copy(&mut effect, copy),
@@ -138,12 +142,13 @@ impl Survey {
             Command::Present(present) => {
                 self.target(&mut effect);
                 let back = present.surface.unwrap_or(self.state.target.color);
-                self.read_surface(&mut effect, back);
+                effect.needs.push(self.contents.created(Plane::Surface(back)));
+                effect.under.extend(self.held_by(back));
                 if let Some(&Some(front)) = self.windows.get(&back) {
                     let front = Plane::Surface(front);
                     self.write(&mut effect, front, present.copy.is_none_or(|rect| self.contents.covers(rect, front)));
                 }
-                self.state.target.depth.into_iter().for_each(|depth| self.read_surface(&mut effect, depth));
+                effect.under.extend(self.state.target.depth.into_iter().flat_map(|depth| self.held_by(depth)));
             }
             // It stands for drawing that is missing, so it stays as long as that would show.
             Command::Notice(notice) if notice.kind().is_unsound() => {
@@ -174,12 +179,13 @@ impl Survey {
     }
 
     fn write(&self, effect: &mut Effect, plane: Plane, whole: bool) {
-        effect.needs.push(if whole { self.contents.created(plane) } else { self.contents.written(plane) });
+        effect.needs.push(self.contents.created(plane));
+        effect.under.extend((!whole).then(|| self.contents.written(plane)));
         effect.writes.push(plane);
     }
 
-    fn read_surface(&self, effect: &mut Effect, id: SurfaceId) {
-        effect.needs.extend([Plane::Surface(id), Plane::Stencil(id)].map(|plane| self.contents.written(plane)));
+    fn held_by(&self, id: SurfaceId) -> [Step; 2] {
+        [Plane::Surface(id), Plane::Stencil(id)].map(|plane| self.contents.written(plane))
     }
 
     /// The target's surfaces must exist.
@@ -231,7 +237,7 @@ impl Survey {
         let Some(depth) = depth else { return };
         match self.state.depth {
             Some(test) if test.write => self.write(effect, Plane::Surface(depth), false),
-            Some(_) => effect.needs.push(self.contents.written(Plane::Surface(depth))),
+            Some(_) => effect.under.push(self.contents.written(Plane::Surface(depth))),
             None => {}
         }
         if sets_stencil || self.state.stencil.is_some() {

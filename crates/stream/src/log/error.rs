@@ -17,7 +17,7 @@ pub struct Error {
 pub(super) enum Fault {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("this is not a fillrate log: a .ron log is text that starts with `Log(`, a .frlog starts with FRLOG")]
+    #[error("this is not a fillrate log: a .ron log starts with `Log(`, a .jsonl with `{{`, and a .frlog with FRLOG")]
     NotALog,
     #[error("this log is of version {0}, and this fillrate reads up to version {VERSION}: install a newer one")]
     Newer(u32),
@@ -34,11 +34,15 @@ impl Fault {
         Error { path: path.to_owned(), fault: self }
     }
 
-    /// A fault at a place in `text`, shown with that part of the line and a mark below it.
-    pub(super) fn in_text(text: &str, Position { line, col: column }: Position, cause: impl ToString) -> Self {
+    /// A fault at a place in `text`.
+    pub(super) fn in_text(text: &str, place: Position, cause: impl ToString) -> Self {
+        Self::in_line(text.lines().nth(place.line.saturating_sub(1)).unwrap_or_default(), place, cause)
+    }
+
+    /// A fault in a line, shown with that part of the line and a mark below it.
+    pub(super) fn in_line(text: &str, Position { line, col: column }: Position, cause: impl ToString) -> Self {
         const CONTEXT: usize = 60;
-        let skipped = column.saturating_sub(CONTEXT);
-        let characters = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().chars();
+        let (characters, skipped) = (text.chars(), column.saturating_sub(CONTEXT));
         let shown: String =
             characters.skip(skipped).take(2 * CONTEXT).map(|c| if c.is_control() { ' ' } else { c }).collect();
         let excerpt = format!("  {shown}\n  {:>1$}", '^', column - skipped);

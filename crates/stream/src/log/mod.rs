@@ -1,4 +1,4 @@
-//! Streams as files: `.ron` for people, `.frlog` for bulk.
+//! Streams as files: `.ron` for people, `.frlog` for bulk, `.jsonl` for other programs.
 //!
 //! ```
 //! use fillrate_stream::{Command, Present, log};
@@ -16,22 +16,25 @@
 mod binary;
 mod error;
 mod input;
+mod json;
+mod signature;
 mod text;
 
 use crate::Command;
 use error::Fault;
 use input::Input;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 pub use error::Error;
+pub use signature::format_of;
 pub(crate) use text::one_line;
 
-/// The version of both formats that is written, and the newest that is read.
+/// The version of the formats that is written, and the newest that is read.
 pub const VERSION: u32 = 2;
 
-/// The two ways to store a stream.
+/// The ways to store a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -39,31 +42,31 @@ pub enum Format {
     Ron,
     /// Compressed and checksummed.
     Binary,
+    /// Text, with a command in JSON on each line.
+    JsonLines,
 }
 
 impl Format {
-    /// The format that a file's extension asks for: `.ron` or `.frlog`, in any letter case.
+    /// The format that a file's extension asks for: `.ron`, `.frlog` or `.jsonl`, in any letter case.
     pub fn from_extension(path: impl AsRef<Path>) -> Option<Self> {
         match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
             "ron" => Some(Self::Ron),
             "frlog" => Some(Self::Binary),
+            "jsonl" => Some(Self::JsonLines),
             _ => None,
         }
     }
 }
 
-/// Whether a file that starts with these bytes (16 are enough) is for [`open`], and not a recording or a picture.
-pub fn is_log(start: &[u8]) -> bool {
-    start.starts_with(binary::MAGIC) || text::could_start(start)
-}
-
-/// Opens a log of either format, whatever its extension.
+/// Opens a log of any format, whatever its extension.
 pub fn open(path: impl AsRef<Path>) -> Result<Reader, Error> {
     let path = path.as_ref();
     read(path, File::open(path).map_err(|cause| Fault::from(cause).in_file(path))?)
 }
 
 /// Reads a log from anywhere. Errors call it `path`, and the images that it names lie beside that.
+///
+/// JSON Lines can be read from an input that refuses to seek from its end, as one that is still growing should.
 pub fn read(path: &Path, input: impl Read + Seek + Send + Sync + 'static) -> Result<Reader, Error> {
     let source = Source::open(path, Box::new(input)).map_err(|fault| fault.in_file(path))?;
     Ok(Reader { path: path.to_owned(), source, ended: false })
@@ -81,20 +84,26 @@ pub struct Reader {
 enum Source {
     Text(text::Reader),
     Binary(Box<binary::Reader>),
+    Json(Box<json::Reader>),
 }
 
 impl Source {
     fn open(path: &Path, mut file: Box<dyn Input>) -> Result<Self, Fault> {
         let mut start = Vec::new();
-        (&mut file).take(binary::MAGIC.len() as u64).read_to_end(&mut start)?;
-        if start == binary::MAGIC {
-            Ok(Self::Binary(Box::new(binary::Reader::new(file)?)))
-        } else if text::could_start(&start) {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-            Ok(Self::Text(text::Reader::new(start.chain(file), folder)?))
-        } else {
-            Err(Fault::NotALog)
-        }
+        (&mut file).take(signature::BYTES).read_to_end(&mut start)?;
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        Ok(match signature::format_of(&start).ok_or(Fault::NotALog)? {
+            Format::Ron => Self::Text(text::Reader::new(start.chain(file), folder)?),
+            Format::Binary => {
+                file.seek(SeekFrom::Start(binary::MAGIC.len() as u64))?;
+                Self::Binary(Box::new(binary::Reader::new(file)?))
+            }
+            Format::JsonLines => {
+                let length = file.seek(SeekFrom::End(0)).ok();
+                file.rewind()?;
+                Self::Json(Box::new(json::Reader::new(file, length, folder)))
+            }
+        })
     }
 }
 
@@ -104,6 +113,7 @@ impl Reader {
         match self.source {
             Source::Text(_) => Format::Ron,
             Source::Binary(_) => Format::Binary,
+            Source::Json(_) => Format::JsonLines,
         }
     }
 
@@ -112,6 +122,7 @@ impl Reader {
         match &self.source {
             Source::Text(reader) => reader.progress(),
             Source::Binary(reader) => reader.progress(),
+            Source::Json(reader) => reader.progress(),
         }
     }
 
@@ -120,6 +131,7 @@ impl Reader {
         match self.source {
             Source::Text(reader) => reader.images(),
             Source::Binary(_) => Vec::new(),
+            Source::Json(reader) => reader.images(),
         }
     }
 }
@@ -134,6 +146,7 @@ impl Iterator for Reader {
         let next = match &mut self.source {
             Source::Text(reader) => reader.read(),
             Source::Binary(reader) => reader.read(),
+            Source::Json(reader) => reader.read(),
         };
         self.ended = !matches!(next, Ok(Some(_)));
         next.map_err(|fault| fault.in_file(&self.path)).transpose()
@@ -146,6 +159,7 @@ pub struct Writer<W: Write>(Sink<W>);
 enum Sink<W: Write> {
     Text(text::Writer<W>),
     Binary(Box<binary::Writer<W>>),
+    Json(json::Writer<W>),
 }
 
 impl<W: Write> Writer<W> {
@@ -154,6 +168,7 @@ impl<W: Write> Writer<W> {
         Ok(Self(match format {
             Format::Ron => Sink::Text(text::Writer::new(output)?),
             Format::Binary => Sink::Binary(Box::new(binary::Writer::new(output)?)),
+            Format::JsonLines => Sink::Json(json::Writer::new(output)?),
         }))
     }
 
@@ -162,6 +177,7 @@ impl<W: Write> Writer<W> {
         match &mut self.0 {
             Sink::Text(writer) => writer.write(command),
             Sink::Binary(writer) => writer.write(command),
+            Sink::Json(writer) => writer.write(command),
         }
     }
 
@@ -170,6 +186,7 @@ impl<W: Write> Writer<W> {
         let mut output = match self.0 {
             Sink::Text(writer) => writer.finish()?,
             Sink::Binary(writer) => writer.finish()?,
+            Sink::Json(writer) => writer.finish()?,
         };
         output.flush()?;
         Ok(output)

@@ -8,7 +8,7 @@ use ron::error::{Position, SpannedError};
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::de::DeserializeOwned;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// The longest text log, which is held in memory while it is read.
@@ -24,16 +24,6 @@ fn dialect() -> ron::Options {
 
 fn too_long() -> String {
     format!("the text is past the limit of {} MiB for a .ron log: use .frlog, or fewer frames", MAX_BYTES >> 20)
-}
-
-/// Whether these are the first bytes of something that should be parsed as a text log.
-pub(super) fn could_start(start: &[u8]) -> bool {
-    let decoded: Vec<u8> = BufReader::new(DecodeReaderBytes::new(start)).bytes().map_while(Result::ok).collect();
-    // `start` may end within a character of UTF-16.
-    let text = decoded.strip_suffix("\u{fffd}".as_bytes()).unwrap_or(&decoded).trim_ascii_start();
-    let openings: [&[u8]; 5] = [b"Log", b"(", b"//", b"/*", b"#!["];
-    let is_binary = text.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
-    !start.is_empty() && !is_binary && openings.iter().any(|opening| text.iter().zip(*opening).all(|(a, b)| a == b))
 }
 
 /// Steps over the outer brackets itself and parses one command at a time, so that they are never all in memory.

@@ -16,7 +16,7 @@ use crate::{Command, Matrix, Rect};
 macro_rules! state {
     ($($command:ident => $field:ident: $type:ty,)*) => {
         /// The drawing state. Each field is set, whole, by one command; a stream starts with the default.
-        #[derive(Clone, Debug, Default, PartialEq)]
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
         #[non_exhaustive]
         pub struct State {
             $(#[doc = concat!("Set by [`Command::", stringify!($command), "`].")] pub $field: $type,)*

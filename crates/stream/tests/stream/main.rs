@@ -2,6 +2,7 @@
 
 mod binary;
 mod cut;
+mod json;
 mod mutation;
 mod random;
 mod round_trip;

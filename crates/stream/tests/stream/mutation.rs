@@ -48,6 +48,12 @@ fn mutated_text() {
 }
 
 #[test]
+fn mutated_json_lines() {
+    let (accepted, cases) = campaign(Format::JsonLines, <[u8]>::to_vec, <[u8]>::to_vec);
+    assert!(0 < accepted && accepted < cases);
+}
+
+#[test]
 fn mutated_records_behind_valid_checksums() {
     let (accepted, cases) = campaign(Format::Binary, unseal, seal);
     assert!(0 < accepted && accepted < cases);

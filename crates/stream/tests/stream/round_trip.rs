@@ -12,9 +12,9 @@ fn fixture(name: &str) -> Vec<Command> {
 fn random_commands_come_back_to_the_bit() {
     for (seed, frames) in [(0, 0), (1, 1), (2, 200)] {
         let commands = random::frames(seed, frames);
-        for format in [Format::Ron, Format::Binary] {
+        for format in [Format::Ron, Format::Binary, Format::JsonLines] {
             let bytes = encode(&commands, format);
-            assert!(log::is_log(&bytes[..16]));
+            assert_eq!(log::format_of(&bytes[..bytes.len().min(16)]), Some(format));
             assert_same(&decode(bytes).unwrap(), &commands);
         }
     }

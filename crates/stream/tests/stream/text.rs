@@ -34,7 +34,7 @@ fn editors_and_habits_change_nothing() {
         TRIANGLE.replace("(0, 0, 0.5, 1)", "Some(0, 0, 5e-1, 1)").replace("Present(),", "Present() // The end."),
     ];
     for text in variants {
-        assert!(log::is_log(&text.as_bytes()[..16]));
+        assert_eq!(log::format_of(&text.as_bytes()[..16]), Some(log::Format::Ron));
         assert_eq!(decode(&text), decode(TRIANGLE), "{text}");
     }
 }
@@ -58,7 +58,7 @@ fn an_error_shows_its_line() {
 fn text_is_read_by_its_byte_order_mark() {
     let folder = tempfile::tempdir().unwrap();
     let read = |bytes: &[u8]| {
-        assert!(log::is_log(&bytes[..16]));
+        assert_eq!(log::format_of(&bytes[..16]), Some(log::Format::Ron));
         std::fs::write(folder.path().join("a.ron"), bytes).unwrap();
         log::open(folder.path().join("a.ron")).unwrap().collect::<Result<Vec<_>, _>>().unwrap()
     };
@@ -74,7 +74,7 @@ fn text_is_read_by_its_byte_order_mark() {
 #[test]
 fn other_files_and_excesses_are_refused() {
     for other in [&b""[..], b"\x89PNG\r\n", b"at\x10\0\0\0", b"(\xb5\x2f\xfd\x04\0", b"hello"] {
-        assert!(!log::is_log(other));
+        assert_eq!(log::format_of(other), None);
         assert_refused(other, &["not a fillrate log"]);
     }
     assert_refused(format!("(commands: [Stages([{}])])", "(),".repeat(5000)), &["limit of 4096"]);

@@ -22,7 +22,7 @@ use std::process::ExitCode;
   fillrate compare old.json new.json --fail-above 2"
 )]
 pub struct Args {
-    /// A .trace, .frlog or .ron file, or scene:NAME[,key=value...]; or the older of two reports
+    /// A .trace, .frlog, .ron or .jsonl file, - for standard input, or scene:NAME[,key=value...]; or the older of two reports
     #[arg(value_name = "LOG|OLD.json")]
     first: OsString,
     /// The newer report

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 #[command(after_help = "Example:
   fillrate info game.trace")]
 pub struct Args {
-    /// A .trace, .frlog or .ron file, or scene:NAME[,key=value...]
+    /// A .trace, .frlog, .ron or .jsonl file, - for standard input, or scene:NAME[,key=value...]
     log: OsString,
     #[command(flatten)]
     resources: ResourceFlags,

@@ -21,7 +21,7 @@ use std::process::ExitCode;
   fillrate replay game.trace --chip radeon-ddr --hyperz
   fillrate replay game.trace --frames 90 --draws --csv draws.csv --timeline timeline.json")]
 pub struct Args {
-    /// A .trace, .frlog or .ron file, or scene:NAME[,key=value...]
+    /// A .trace, .frlog, .ron or .jsonl file, - for standard input, or scene:NAME[,key=value...]
     log: OsString,
     /// A preset or a RON file, with overrides as in tnt,core_mhz=110; `fillrate chips` lists the presets
     #[arg(long, default_value = DEFAULT_PRESET)]

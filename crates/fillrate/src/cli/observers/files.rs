@@ -81,14 +81,15 @@ impl Observer for RowFile {
         if self.draws {
             cost.draws.iter().try_for_each(|draw| self.write(&Row::draw(frame, cost, draw)))?;
         }
-        Ok(())
+        Ok(self.destination.flush()?)
     }
 
     fn reported(&mut self, frame: &FrameReport) -> Result<()> {
         if !self.draws {
             self.write(&Row::frame(frame))?;
         }
-        Ok(())
+        // Whoever reads a pipe gets each frame as it ends.
+        Ok(self.destination.flush()?)
     }
 }
 

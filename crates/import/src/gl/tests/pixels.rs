@@ -35,7 +35,7 @@ fn storage_modes_find_the_pixels() {
     );
     // Rows of six bytes are padded to eight.
     assert_eq!(drawn(&gl, 2, GL_STENCIL_INDEX, GL_UNSIGNED_SHORT, Arg::Blob((0..22).collect())), [13, 21]);
-    assert_eq!(drawn(&gl, 2, GL_STENCIL_INDEX, GL_UNSIGNED_SHORT, Arg::Blob((0..21).collect())), []);
+    assert!(drawn(&gl, 2, GL_STENCIL_INDEX, GL_UNSIGNED_SHORT, Arg::Blob((0..21).collect())).is_empty());
 }
 
 #[test]

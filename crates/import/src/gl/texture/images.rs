@@ -253,7 +253,7 @@ impl Gl {
     fn store(&mut self, image_target: ImageTarget, rect: Rect, decoded: Decoded) -> GlResult {
         let texture = self.bound_texture(image_target.target)?;
         let (to, parameters) = (image_target.in_texture(texture), &texture.parameters);
-        let generates = parameters.generate_mipmap && parameters.base_level == image_target.level.into();
+        let generates = parameters.generate_mipmap && parameters.base_level == u32::from(image_target.level);
         match decoded {
             Decoded::None => {}
             Decoded::Colors(image) => {

@@ -1,14 +1,14 @@
-//! What the keys mean.
+//! What the keys and the mouse mean.
 
 use super::player::Step;
 use fillrate::Chip;
 use fillrate_report::picture::View;
-use minifb::{InputCallback, Key, Window};
+use minifb::{InputCallback, Key, MouseButton, MouseMode, Window};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 /// The keys that every log has, but for those of the [`Switch`]es, which are shown with their state.
-pub const HELP: [&str; 7] =
-    ["Space pause", "Left/Right frame", "Up/Down draw", "Home", "Tab chip", "1-7 view", "q quit"];
+pub const HELP: [&str; 8] =
+    ["Space pause", "Left/Right frame", "Up/Down draw", "Home", "Tab chip", "1-7 view", "Click inspect", "q quit"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -21,6 +21,8 @@ pub enum Action {
     Toggle(Switch),
     /// A key that only a scene could have a use for.
     Typed(char),
+    /// A click on this pixel of the picture.
+    Inspect((u32, u32)),
     Quit,
 }
 
@@ -106,6 +108,21 @@ impl InputCallback for Listener {
         if let Some(action) = Action::of_key(key).filter(|_| down) {
             self.0.send(action).ok();
         }
+    }
+}
+
+/// Tells a press of the left button from its being held.
+#[derive(Default)]
+pub struct Mouse {
+    was_down: bool,
+}
+
+impl Mouse {
+    /// Where in the window it has been pressed since the last call.
+    pub fn click(&mut self, window: &Window) -> Option<(f32, f32)> {
+        let is_down = window.get_mouse_down(MouseButton::Left);
+        let was_down = std::mem::replace(&mut self.was_down, is_down);
+        window.get_unscaled_mouse_pos(MouseMode::Pass).filter(|_| is_down && !was_down)
     }
 }
 

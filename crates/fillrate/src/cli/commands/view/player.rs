@@ -1,6 +1,7 @@
 //! Moves about in a log. A chip can only go forward, so going back, or changing anything, replays from the start.
 
 use anyhow::Result;
+use fillrate::report::Inspection;
 use fillrate::scenes::Scene;
 use fillrate::{Chip, Frame, Log, Options, Pictures, Replay, Selection, Warning};
 
@@ -85,6 +86,11 @@ impl Player {
 
     pub fn warnings(&self) -> Vec<Warning> {
         self.cursor.replay.warnings()
+    }
+
+    /// The fragments of one pixel of the frame on show, to that frame's end.
+    pub fn inspect(&self, pixel: (u32, u32)) -> fillrate::Result<Inspection> {
+        self.log.inspect(self.chip(), self.snapshot.frame(), pixel, &self.options)
     }
 
     /// How long the chip takes over the frame on show.

@@ -25,6 +25,8 @@ pub struct Screen {
     pub height: usize,
     /// `0x00rrggbb`, top row first.
     pub pixels: Vec<u32>,
+    /// The picture's own width and height, and how much it is enlarged. It is centred at the top.
+    picture: ([usize; 2], usize),
 }
 
 /// Some words that stay together, perhaps after a patch of colour.
@@ -51,13 +53,18 @@ impl Screen {
         let zoom = (COMFORTABLE_SIDE / across.max(down)).max(1);
         let width = PANEL_WIDTH.max(across * zoom);
 
-        let mut lines = vec![place(viewer), figures(viewer), switches(viewer)];
+        let mut lines = vec![
+            place(viewer),
+            viewer.inspected.as_ref().map_or_else(|| figures(viewer), |found| vec![label(found, ACCENT)]),
+            switches(viewer),
+        ];
         lines.extend(wrap(legend(viewer, picture.is_some()), width));
         // The longest legend has its room at all times, so that the window keeps its shape.
         lines.resize_with(STATE_LINES, Vec::new);
         lines.extend(keys(viewer).into_iter().flat_map(|keys| wrap(keys, width)));
         let height = down * zoom + lines.len() * LINE_HEIGHT + GLYPH;
-        let mut screen = Self { width, height, pixels: vec![packed(BACKGROUND); width * height] };
+        let mut screen =
+            Self { width, height, pixels: vec![packed(BACKGROUND); width * height], picture: ([across, down], zoom) };
         if let Some(picture) = picture {
             screen.paste(&picture, zoom);
         }
@@ -65,6 +72,17 @@ impl Screen {
             screen.write(labels, down * zoom + GLYPH + line * LINE_HEIGHT);
         }
         screen
+    }
+
+    /// The pixel of the picture at a place in a window of this size, which holds the screen centred and in proportion.
+    pub fn pixel_at(&self, (x, y): (f32, f32), window: (usize, usize)) -> Option<(u32, u32)> {
+        let ([across, down], zoom) = self.picture;
+        let (width, height) = (self.width as f32, self.height as f32);
+        let stretch = f32::min(window.0 as f32 / width, window.1 as f32 / height);
+        let x = (x - window.0 as f32 / 2.0) / stretch + width / 2.0 - ((self.width - across * zoom) / 2) as f32;
+        let y = (y - window.1 as f32 / 2.0) / stretch + height / 2.0;
+        let pixel = |at: f32, side: usize| (0.0..(side * zoom) as f32).contains(&at).then(|| at as u32 / zoom as u32);
+        pixel(x, across).zip(pixel(y, down))
     }
 
     fn paste(&mut self, picture: &Picture, zoom: usize) {
@@ -182,4 +200,18 @@ fn keys(viewer: &Viewer) -> [Vec<Label>; 2] {
     let bound = viewer.player.scene().map_or(&[][..], |scene| scene.definition().keys());
     let bound = bound.iter().map(|key| label(format_args!("{} {}", key.character(), key.meaning()), DIM));
     [HELP.map(|help| label(help, DIM)).into(), bound.collect()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_click_finds_its_pixel_in_a_stretched_window() {
+        // 16x8 pixels, four times enlarged, start at column 18. The window doubles that, with 50 columns on each side.
+        let screen = Screen { width: 100, height: 50, pixels: Vec::new(), picture: ([16, 8], 4) };
+        let at = |x, y| screen.pixel_at((x, y), (300, 100));
+        assert_eq!([at(86.5, 0.5), at(213.5, 63.5), at(110.5, 16.5)], [Some((0, 0)), Some((15, 7)), Some((3, 2))]);
+        assert_eq!([at(85.5, 0.5), at(100.0, 64.5)], [None, None]);
+    }
 }

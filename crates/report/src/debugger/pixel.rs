@@ -1,22 +1,25 @@
 //! Every fragment that touched one pixel in one frame.
 
-use crate::table::{Table, paragraph, printable};
-use crate::{LogId, Run, SCHEMA, units};
-use fillrate_gpu::{Fate, Frame, Pictures, ProbedFragment, Warning};
+use super::fragment::Detail;
+use super::{Subject, call_or_dash, rgba};
+use crate::table::{Table, paragraph};
+use crate::units;
+use fillrate_gpu::{Fate, FragmentDetail, Frame, Pictures, ProbedFragment, Warning};
 use serde::Serialize;
 use std::fmt;
+
+/// The text explains at most this many fragments, the last ones.
+const MAX_EXPLAINED: usize = 32;
 
 /// The history of a pixel.
 #[derive(Debug, Serialize)]
 pub struct Inspection {
-    schema: u64,
-    log: LogId,
-    chip: String,
-    frame: u64,
-    pixel: (u32, u32),
-    unsound: bool,
+    #[serde(flatten)]
+    subject: Subject,
     /// The warnings of the run up to this frame.
+    #[serde(skip)]
     pub warnings: Vec<Warning>,
+    pixel: (u32, u32),
     depth_bits: u32,
     fragments: Vec<Fragment>,
     /// What the frame shows.
@@ -37,10 +40,12 @@ struct Fragment {
     color_after: [u8; 4],
     depth_after: u32,
     stencil_after: u8,
+    #[serde(flatten)]
+    detail: Option<Detail>,
 }
 
-impl From<&ProbedFragment> for Fragment {
-    fn from(probed: &ProbedFragment) -> Self {
+impl Fragment {
+    fn new(probed: &ProbedFragment, detail: Option<&FragmentDetail>) -> Self {
         let &ProbedFragment { draw, call, depth, color, color_after, depth_after, stencil_after, .. } = probed;
         let (fate, outcome) = match probed.fate {
             Fate::Cleared => ("cleared", "cleared"),
@@ -53,30 +58,36 @@ impl From<&ProbedFragment> for Fragment {
             Fate::Depth => ("depth", "failed the depth test"),
             _ => ("stopped", "stopped"),
         };
-        Self { draw, call, depth, color, fate, outcome, color_after, depth_after, stencil_after }
+        let detail = detail.map(|detail| Detail::new(detail, probed));
+        Self { draw, call, depth, color, fate, outcome, color_after, depth_after, stencil_after, detail }
     }
 }
 
 impl Inspection {
     /// What a frame's probe of `pixel` found, unless that lies outside its pictures.
-    pub fn new(log: LogId, run: &Run, frame: &Frame, pixel: (u32, u32), pictures: &Pictures) -> Option<Self> {
+    pub fn new(subject: Subject, frame: &Frame, pixel: (u32, u32), pictures: &Pictures) -> Option<Self> {
         let (x, y) = pixel;
         let at =
             (x < pictures.width && y < pictures.height).then(|| y as usize * pictures.width as usize + x as usize)?;
+        let fragments = frame.probed.iter().zip(&frame.probed_details);
         Some(Self {
-            schema: SCHEMA,
-            log,
-            chip: run.label.clone(),
-            frame: frame.index,
+            warnings: subject.warnings.clone(),
+            subject,
             pixel,
-            unsound: frame.unsound,
-            warnings: run.warnings.clone(),
             depth_bits: pictures.depth_bits,
-            fragments: frame.probed.iter().map(Fragment::from).collect(),
+            fragments: fragments.map(|(probed, detail)| Fragment::new(probed, detail.as_deref())).collect(),
             color: *pictures.color.get(at)?,
             depth: pictures.depth.get(at).copied(),
             stencil: pictures.stencil.get(at).copied(),
         })
+    }
+
+    /// One line: the pixel's colour, and the draw that last wrote it.
+    pub fn summary(&self) -> String {
+        let ((x, y), [red, green, blue, _]) = (self.pixel, self.color);
+        let last = self.fragments.iter().rfind(|fragment| ["written", "cleared", "copied"].contains(&fragment.fate));
+        let source = last.map(|fragment| format!(", last {} by draw {}", fragment.fate, fragment.draw));
+        format!("pixel {x},{y} is {red} {green} {blue}{}", source.unwrap_or_default())
     }
 
     /// Finds the classic mistake: a fragment that left the colour as it was but wrote depth, and one that it hid.
@@ -103,32 +114,35 @@ impl Inspection {
 
 impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let color = |[red, green, blue, alpha]: [u8; 4]| format!("{red:3} {green:3} {blue:3} {alpha:3}");
         let farthest = ((1_u64 << self.depth_bits) - 1).max(1) as f64;
         let depth = |stored: u32| format!("{:.8}", f64::from(stored) / farthest);
-        let ((x, y), log, chip) = (self.pixel, printable(&self.log.name), printable(&self.chip));
-        let count = units::count(self.fragments.len() as u64, "event");
-        writeln!(f, "Pixel {x},{y} of frame {} of {log} on {chip}: {count}", self.frame)?;
-        if self.unsound {
-            writeln!(f, "UNSOUND: this frame is not as the program asked for it; the warnings say why.")?;
-        }
+        let ((x, y), count) = (self.pixel, units::count(self.fragments.len() as u64, "event"));
+        self.subject.heading(f, format_args!("Pixel {x},{y}"), count)?;
 
         let mut table = Table::words().with_figures_in([0, 1, 7]);
         table.row(["Draw", "Call", "  R   G   B   A", "Depth", "Outcome", "Colour after", "Depth after", "Stencil"]);
         for fragment in &self.fragments {
             table.row([
                 fragment.draw.to_string(),
-                fragment.call.map_or(units::NO_FIGURE.to_owned(), |call| call.to_string()),
-                color(fragment.color),
+                call_or_dash(fragment.call),
+                rgba(fragment.color),
                 depth(fragment.depth),
                 fragment.outcome.to_owned(),
-                color(fragment.color_after),
+                rgba(fragment.color_after),
                 depth(fragment.depth_after),
                 fragment.stencil_after.to_string(),
             ]);
         }
         if !self.fragments.is_empty() {
             write!(f, "\n{table}")?;
+        }
+        let detailed = self.fragments.iter().filter_map(|fragment| Some((fragment, fragment.detail.as_ref()?)));
+        let unexplained = detailed.clone().count().saturating_sub(MAX_EXPLAINED);
+        if unexplained > 0 {
+            writeln!(f, "\nThe last {MAX_EXPLAINED} fragments follow; --json also has the {unexplained} before them.")?;
+        }
+        for (fragment, detail) in detailed.skip(unexplained) {
+            write!(f, "\nDraw {}, {}, {}\n{detail}", fragment.draw, detail.origin(), fragment.outcome)?;
         }
 
         let [red, green, blue, _] = self.color;

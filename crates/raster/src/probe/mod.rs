@@ -1,5 +1,11 @@
 //! The fragments of one pixel, for `inspect`.
 
+mod detail;
+mod trace;
+
+pub use detail::{FogDetail, FragmentDetail, Lookup, ShadingDetail, StageDetail, Texel, WriteDetail};
+pub(crate) use trace::Trace;
+
 use fillrate_activity::{BLOCK_SIDE, Block, PixelMask};
 use fillrate_depth::{DEPTH_BITS, STENCIL_SHIFT};
 
@@ -44,6 +50,9 @@ pub struct ProbedFragment {
     /// Its stencil value afterwards.
     pub stencil_after: u8,
 }
+
+/// A probed fragment with its detail, which clears and copies lack.
+pub type Probed = (ProbedFragment, Option<Box<FragmentDetail>>);
 
 /// Where a clear, a draw or a copy came from.
 #[derive(Clone, Copy, Debug, Default)]
