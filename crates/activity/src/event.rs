@@ -248,6 +248,15 @@ pub struct Draw {
     pub host_bytes: Bytes,
     /// Depth and stencil were tested before texturing.
     pub early_z: bool,
+    /// Whether a fragment passes is not known until it is shaded.
+    pub alpha_test: bool,
     /// What hierarchical Z did.
     pub hier_z: HierZ,
+}
+
+impl Draw {
+    /// How many primitives it has, with those to come.
+    pub fn all_primitives(&self) -> u64 {
+        self.primitives.len() as u64 + u64::from(self.primitives_to_come)
+    }
 }

@@ -23,6 +23,10 @@ pub enum Group {
     Compression,
     /// Fast clear.
     FastClear,
+    /// Tile-based deferred rendering.
+    Tiler,
+    /// Several chips on one picture.
+    Sli,
     /// Transform, lighting and setup, and the way of the vertices to them.
     Transform,
     /// Depth tests before texturing.
@@ -43,6 +47,8 @@ impl Group {
         Self::HierZ,
         Self::Compression,
         Self::FastClear,
+        Self::Tiler,
+        Self::Sli,
         Self::Transform,
         Self::EarlyZ,
         Self::Host,
@@ -59,11 +65,18 @@ impl Group {
             Self::HierZ => "hierarchical Z",
             Self::Compression => "compression",
             Self::FastClear => "fast clear",
+            Self::Tiler => "deferred rendering",
+            Self::Sli => "several chips",
             Self::Transform => "transform",
             Self::EarlyZ => "early Z",
             Self::Host => "host",
             Self::Other => "other",
         }
+    }
+
+    /// Whether few chips have it, so that a comparison names it only where they differ in it.
+    pub fn is_rare(self) -> bool {
+        matches!(self, Self::Tiler | Self::Sli)
     }
 }
 
@@ -206,6 +219,14 @@ impl Chip {
     pub fn validate(&self) -> Result<(), Error> {
         self.values().try_for_each(|(key, value)| key.check(value).map(drop))?;
         let memory = &self.memory;
+        if memory.bus_bits < 8 * memory.channels {
+            let reason = format!("a channel needs at least 8 of the {} `memory.bus_bits`", memory.bus_bits);
+            return Err(Error::Impossible {
+                key: "memory.channels".into(),
+                value: memory.channels.to_string(),
+                reason,
+            });
+        }
         if f64::from(memory.trfc) < memory.refresh_us * memory.mhz {
             return Ok(());
         }

@@ -60,6 +60,10 @@ sections! {
         fsaa: Fsaa;
         /// The three savers of depth traffic.
         hyperz: HyperZ;
+        /// Tile-based deferred rendering.
+        tiler: Tiler;
+        /// Several chips on one picture.
+        sli: Sli;
         /// The caches.
         cache: Cache;
         /// Video memory.
@@ -210,6 +214,28 @@ sections! {
         enabled: bool => FastClear, Drawing, Flag;
     }
 
+    /// Tile-based deferred rendering. It changes no picture.
+    Tiler {
+        /// The chip sorts a scene's triangles into tiles, then renders each tile on the chip and shades only what shows.
+        enabled: bool => Tiler, Traffic, Flag;
+        /// Pixels across a tile.
+        width: u32 => Tiler, Traffic, PowerOfTwo(8, 64);
+        /// Pixels down a tile.
+        height: u32 => Tiler, Traffic, PowerOfTwo(8, 64);
+        /// Pixels whose depth and stencil are tested in a core clock. A triangle takes whole rows of a tile.
+        depth_rate: u32 => Tiler, Traffic, Whole(1, 4096);
+        /// KiB of video memory for the sorted scene, but at most half of it. When they are full, what is there is rendered.
+        buffer_kb: u32 => Tiler, Traffic, Whole(1, 1 << 20);
+    }
+
+    /// Several chips on one picture. Every other key describes one of them, with its own memory.
+    Sli {
+        /// Chips that take bands of lines in turn. Each sets up every triangle and holds every texture.
+        chips: u32 => Sli, Traffic, PowerOfTwo(1, 8);
+        /// Lines in a band.
+        band_lines: u32 => Sli, Traffic, PowerOfTwo(1, 128);
+    }
+
     /// The caches. Each is fully associative, replaces its oldest line, and holds at least one.
     Cache {
         /// Bytes of the texture cache, which all units share.
@@ -232,11 +258,17 @@ sections! {
         mhz: f64 => Clock, Timing, Real(1.0, 100_000.0);
         /// The width of the bus, in bits.
         bus_bits: u32 => Bus, Traffic, PowerOfTwo(8, 1024);
+        /// Equal parts of the bus that work independently, each with its own controller and banks.
+        channels: u32 => Bus, Traffic, PowerOfTwo(1, 8);
+        /// Bytes of consecutive addresses in one channel, before the next channel's.
+        interleave_bytes: u32 => Bus, Traffic, PowerOfTwo(64, 4096);
         /// Words move on both edges of the clock.
         ddr: bool => Bus, Traffic, Flag;
         /// Its size, in MiB.
         size_mb: u32 => Other, Traffic, Whole(1, 4096);
-        /// Words in the smallest access. DDR takes at least 2.
+        /// MiB of a further memory for each texture unit, on a bus like the first. With 0, textures lie with the surfaces.
+        texture_mb: u32 => Other, Traffic, Whole(0, 4096);
+        /// Words in the smallest access of a channel. DDR takes at least 2.
         burst_length: u32 => Bus, Traffic, PowerOfTwo(1, 8);
         /// Banks, each with one open page.
         banks: u32 => Bus, Traffic, PowerOfTwo(1, 32);
@@ -273,8 +305,12 @@ sections! {
 
     /// Scan-out.
     Display {
-        /// Pictures sent to the monitor in a second. 0 turns scan-out off. Frames never wait for it.
+        /// Pictures sent to the monitor in a second. 0 turns scan-out off.
         refresh_hz: f64 => Other, Timing, Real(0.0, 10_000.0);
+        /// Buffers are flipped only between two of those pictures.
+        vsync: bool => Other, Timing, Flag;
+        /// A window's colour buffers: 2 for double and 3 for triple buffering, or 0 for as many as the program asks for.
+        buffers: u32 => Other, Traffic, OneOf(&[0, 2, 3]);
         /// Bytes that scan-out fetches at a time. Each fetch opens a page.
         fetch_bytes: u32 => Bus, Timing, PowerOfTwo(16, 65_536);
     }
@@ -287,6 +323,8 @@ sections! {
         efficiency: f64 => Transform, Timing, Real(0.01, 1.0);
         /// Bytes that cross it for each draw command, and for each piece of state.
         command_bytes: u32 => Transform, Traffic, Whole(0, 65_536);
+        /// Textures that find no room can be read from the host's memory. Otherwise they are swapped in for each use.
+        texturing: bool => Other, Traffic, Flag;
     }
 
     /// The host's processor, which works beside the chip. Its costs are in the clocks that a Pentium III would need.

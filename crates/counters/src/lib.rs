@@ -118,6 +118,8 @@ stats! {
         pixel: "core clocks",
         /// Waiting for video memory.
         memory: "core clocks",
+        /// Waiting for the monitor's vertical retrace, under `display.vsync`.
+        display: "core clocks",
     }
 
     /// What became of the pixels that primitives covered. Clears make none.
@@ -126,13 +128,13 @@ stats! {
         rasterized: "fragments",
         /// Rejected with their block by hierarchical Z.
         hier_z_culled: "fragments",
-        /// Rejected one by one before texturing, by early Z.
+        /// Rejected one by one before texturing, by early Z or within a tiler's tile.
         early_z_culled: "fragments",
         /// Coloured by the pixel pipes, with textures if the draw has any.
         shaded: "fragments",
         /// Failed the depth comparison in a block that was not rejected.
         hidden: "fragments",
-        /// Passed every test.
+        /// Passed every test. A tiler counts only those that it shades.
         written: "fragments",
     }
 
@@ -152,7 +154,7 @@ stats! {
         depth_clear: "bytes",
         /// Texels read into the texture cache.
         texture: "bytes",
-        /// Vertices read from static buffers.
+        /// Vertices read from static buffers, and a tiler's sorted scene, written and read.
         geometry: "bytes",
         /// Textures, pixels and vertices written on their arrival from the host.
         upload: "bytes",
@@ -226,7 +228,7 @@ stats! {
         vertex_misses: "look-ups",
     }
 
-    /// How well video memory was used. The clocks sum to the elapsed time, but for rounding.
+    /// How well video memory was used. The clocks are means over all channels, and sum to the elapsed time but for rounding.
     dram: Dram {
         /// Bursts to a page that was open, scan-out apart.
         page_hits: "bursts",
@@ -300,18 +302,47 @@ stats! {
         /// Cleared blocks that were used without a read.
         reads_saved: "blocks",
     }
+
+    /// What a tile-based deferred renderer did.
+    tiler: TilerWork {
+        /// Scenes rendered: one at each present, change of target, copy or read-back, and overflow.
+        scenes: "scenes",
+        /// Those rendered early, because the buffer for the sorted scene was full.
+        overflows: "scenes",
+        /// Entries in the tiles' lists: one for each tile that a triangle or a clear reaches.
+        list_entries: "entries",
+        /// Fragments that passed their tests and were never shaded, because a later one covered them.
+        overdrawn: "fragments",
+    }
 }
 
 impl LimitedBy {
     /// Each unit's name and core clocks, in the order of the pipeline.
     pub fn units(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
-        let Self { host, bus, transform, setup, pixel, memory } = *self;
-        [("host", host), ("bus", bus), ("transform", transform), ("setup", setup), ("pixel", pixel), ("memory", memory)]
-            .into_iter()
+        let Self { host, bus, transform, setup, pixel, memory, display } = *self;
+        let names = ["host", "bus", "transform", "setup", "pixel", "memory", "display"];
+        names.into_iter().zip([host, bus, transform, setup, pixel, memory, display])
     }
 
     /// The name of the unit that limited the most clocks.
     pub fn most(&self) -> &'static str {
         self.units().max_by_key(|&(_, cycles)| cycles).map_or("", |(name, _)| name)
+    }
+}
+
+impl Dram {
+    /// Turns clocks that are summed over so many channels into their mean. What does not divide is left in `carry` for
+    /// the next call, so that the parts of a frame sum to the mean of the whole.
+    pub fn average(&mut self, channels: u64, carry: &mut Self) {
+        for (clocks, carried) in self.clocks().into_iter().zip(carry.clocks()) {
+            let sum = *clocks + *carried;
+            (*clocks, *carried) = (sum / channels, sum % channels);
+        }
+    }
+
+    fn clocks(&mut self) -> [&mut u64; 6] {
+        let Self { data_clocks, page_clocks, turnaround_clocks, scanout_clocks, refresh_clocks, idle_clocks, .. } =
+            self;
+        [data_clocks, page_clocks, turnaround_clocks, scanout_clocks, refresh_clocks, idle_clocks]
     }
 }

@@ -83,8 +83,8 @@ pub use fillrate_report::Report;
 pub mod chip {
     pub use fillrate_chip::{
         Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PC, DEFAULT_PRESET, Definition, Display,
-        Error, FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pc, Pixel, Preset, Raster,
-        Texture, Value,
+        Error, FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pc, Pixel, Preset, Raster, Sli,
+        Texture, Tiler, Value,
     };
 }
 

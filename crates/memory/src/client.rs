@@ -19,7 +19,7 @@ pub(crate) enum Client {
     DepthClear,
     /// The texture cache.
     Texture,
-    /// Vertices from static buffers.
+    /// Vertices from static buffers, and a tiler's sorted scene.
     Geometry,
     /// Data from the host.
     Upload,

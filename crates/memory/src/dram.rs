@@ -57,7 +57,7 @@ impl Dram {
     pub(crate) fn new(memory: &fillrate_chip::Memory) -> Self {
         Self {
             timing: memory.clone(),
-            burst_clocks: (memory.burst_bytes() / memory.clock_bytes()).into(),
+            burst_clocks: memory.burst_clocks().into(),
             banks: [STALE; MAX_BANKS],
             port: Port(Client::Texture, Direction::Read),
             began: 0,

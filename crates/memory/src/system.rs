@@ -4,8 +4,8 @@ use crate::cache::{BlockCache, Ports, TextureCache};
 use crate::client::Client;
 use crate::controller::{BlockBytes, Controller};
 use crate::dram::{Direction, Port};
-use crate::layout::SurfaceLayout;
-use crate::residency::{Overflow, Residency, Slot};
+use crate::layout::{Lines, SurfaceLayout};
+use crate::residency::{Overflow, Residency, Slot, TexturePlace};
 use crate::transfer;
 use fillrate_activity::units::{Bytes, MemoryClocks};
 use fillrate_activity::{
@@ -34,7 +34,18 @@ impl Purpose {
     }
 }
 
-/// A card's video memory, with its controller and the chip's caches.
+/// The pixels of one block that move between memory and a tiler's tile.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TileTraffic {
+    /// Colour that the tile starts from.
+    pub color_loaded: PixelMask,
+    /// Colour that it leaves.
+    pub color_stored: PixelMask,
+    /// Depth that an earlier scene had to store, and that this one loads.
+    pub depth_carried: PixelMask,
+}
+
+/// One chip's video memory, with its controller and caches.
 #[derive(Debug)]
 pub struct Memory {
     controller: Controller,
@@ -49,9 +60,9 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// The empty memory of a valid chip. With `by_block`, it notes which block each byte was for.
-    pub fn new(chip: &Chip, by_block: bool) -> Self {
-        let mut controller = Controller::new(&chip.memory);
+    /// The empty memory of a valid chip that draws these lines. With `by_block`, it notes which block each byte was for.
+    pub fn new(chip: &Chip, lines: Lines, by_block: bool) -> Self {
+        let mut controller = Controller::new(chip);
         controller.by_block = by_block.then(Vec::new);
         let nothing = Surface {
             id: SurfaceId(0),
@@ -63,13 +74,14 @@ impl Memory {
             window: false,
             buffers: 1,
         };
-        let (unbound, [color, depth]) = (SurfaceLayout::new(&nothing, true, &chip.memory), Purpose::Draw.ports());
+        let (unbound, [color, depth]) =
+            (SurfaceLayout::new(&nothing, true, lines, &chip.memory), Purpose::Draw.ports());
         Self {
             controller,
-            residency: Residency::new(chip),
+            residency: Residency::new(chip, lines),
             color: BlockCache::new(chip.cache.color_bytes, false, unbound, color),
             depth: BlockCache::new(chip.cache.depth_bytes, chip.hyperz.compression.enabled, unbound, depth),
-            texture: TextureCache::new(&chip.cache),
+            texture: TextureCache::new(chip),
             units: Vec::new(),
             geometry_offset: 0,
         }
@@ -122,12 +134,18 @@ impl Memory {
         [self.color.pixel_bytes(), self.depth.pixel_bytes()]
     }
 
-    /// Gives each unit its texture, uploading those that can be made resident. Returns whether they all are.
-    pub fn bind_textures(&mut self, textures: &[TextureId]) -> bool {
+    /// Gives each unit its texture, uploading those that can be made resident. Returns the worst of their places.
+    pub fn bind_textures(&mut self, textures: &[TextureId]) -> TexturePlace {
+        self.select_textures(textures);
+        let places =
+            self.units.iter().flatten().map(|&slot| self.residency.draw_with(slot, &self.units, &mut self.controller));
+        places.max().unwrap_or(TexturePlace::Resident)
+    }
+
+    /// Gives each unit its texture, wherever that is now.
+    pub fn select_textures(&mut self, textures: &[TextureId]) {
         self.units.clear();
         self.units.extend(textures.iter().map(|&id| self.residency.slot(id)));
-        let absent = self.units.iter().flatten().filter(|&&slot| !self.residency.draw_with(slot, &mut self.controller));
-        absent.count() == 0
     }
 
     /// Writes a block's `written` pixels to the bound colour surface, after reading those of `read`.
@@ -148,6 +166,31 @@ impl Memory {
         if let Some(&Some(slot)) = self.units.get(usize::from(footprint.unit)) {
             self.texture.read(&mut self.residency.textures[slot], footprint, [block.x, block.y], &mut self.controller);
         }
+    }
+
+    /// Moves a block of a tiler's tile to and from the bound surfaces.
+    pub fn tile(&mut self, block: [u16; 2], traffic: TileTraffic) {
+        self.depth.bypass(block, Direction::Write, traffic.depth_carried, &mut self.controller);
+        self.depth.bypass(block, Direction::Read, traffic.depth_carried, &mut self.controller);
+        self.color.bypass(block, Direction::Read, traffic.color_loaded, &mut self.controller);
+        self.color.bypass(block, Direction::Write, traffic.color_stored, &mut self.controller);
+    }
+
+    /// Writes the pixels of some blocks of a window's samples, which a tiler has averaged on the chip.
+    pub fn store_resolved(&mut self, id: SurfaceId, blocks: impl Iterator<Item = [u16; 2]>) {
+        if let Some(stored) = self.residency.surface(id) {
+            transfer::store_resolved(stored, blocks, &mut self.controller);
+        }
+    }
+
+    /// Writes to a tiler's buffer for the sorted scene, which lies at the start of memory.
+    pub fn write_bins(&mut self, offset: Bytes, bytes: Bytes) {
+        self.controller.stream(Port(Client::Geometry, Direction::Write), offset.0, bytes.0);
+    }
+
+    /// Reads from that buffer.
+    pub fn read_bins(&mut self, offset: Bytes, bytes: Bytes) {
+        self.controller.stream(Port(Client::Geometry, Direction::Read), offset.0, bytes.0);
     }
 
     /// Reads vertices from a static buffer.
@@ -209,7 +252,7 @@ impl Memory {
 
     /// What has been counted since the last call.
     pub fn take_stats(&mut self) -> Stats {
-        std::mem::take(&mut self.controller.stats)
+        self.controller.take_stats()
     }
 
     /// The traffic of each block since the last call.

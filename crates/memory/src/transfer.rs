@@ -4,7 +4,7 @@ use crate::client::Client;
 use crate::controller::Controller;
 use crate::dram::{Direction, Port};
 use crate::layout::{LevelLayout, SurfaceLayout};
-use crate::residency::Residency;
+use crate::residency::{Residency, StoredSurface};
 use fillrate_activity::{BLOCK_SIDE, PixelMask, Place, SurfaceId, TILE_SIDE, Transfer};
 use std::ops::Range;
 
@@ -14,7 +14,14 @@ enum End<'a> {
     Texture { level: &'a LevelLayout, address: u64, line_bytes: u32, corner: [u32; 2] },
 }
 
-/// Moves a rectangle. Returns the bytes that arrive.
+/// The bytes of a rectangle at one sample a pixel, and the part of them that is in this chip's memory.
+#[derive(Clone, Copy)]
+struct Moved {
+    all: u64,
+    own: u64,
+}
+
+/// Moves a rectangle. Returns the bytes that this chip handles.
 pub(crate) fn transfer(transfer: &Transfer, residency: &Residency, controller: &mut Controller) -> u64 {
     let [from, to] = [transfer.from, transfer.to].map(|place| End::find(place, residency));
     let size = [transfer.width, transfer.height];
@@ -22,11 +29,11 @@ pub(crate) fn transfer(transfer: &Transfer, residency: &Residency, controller: &
     let writer = if read.is_some() { Client::Copy } else { Client::Upload };
     let written = to.map(|to| to.request(size, Port(writer, Direction::Write), controller));
     match (read, written) {
-        (None, Some(bytes)) => controller.cross_agp(|agp| &mut agp.upload, bytes),
-        (Some(bytes), None) => controller.cross_agp(|agp| &mut agp.readback, bytes),
+        (None, Some(moved)) => controller.cross_agp(|agp| &mut agp.upload, moved.all),
+        (Some(moved), None) => controller.cross_agp(|agp| &mut agp.readback, moved.all),
         _ => {}
     }
-    written.or(read).unwrap_or(0)
+    written.or(read).map_or(0, |moved| moved.own)
 }
 
 /// Reads all samples of a window and writes its pixels, block by block. Returns the bytes of the samples.
@@ -39,9 +46,35 @@ pub(crate) fn resolve(id: SurfaceId, residency: &Residency, controller: &mut Con
             End::Surface { layout: stored.layout, samples, corner: [0, 1].map(|axis| corner[axis] * samples[axis]) };
         let to = End::Surface { layout: stored.resolved?, samples: [1; 2], corner };
         from.request(size, Port(Client::Copy, Direction::Read), controller);
-        bytes += to.request(size, Port(Client::Copy, Direction::Write), controller);
+        bytes += to.request(size, Port(Client::Copy, Direction::Write), controller).own;
     }
     Some(bytes * u64::from(samples[0] * samples[1]))
+}
+
+/// Writes the pixels of some blocks of a window's samples, which a tiler has averaged on the chip.
+pub(crate) fn store_resolved(
+    stored: &StoredSurface,
+    blocks: impl Iterator<Item = [u16; 2]>,
+    controller: &mut Controller,
+) {
+    let (Some(layout), samples) = (stored.resolved, stored.surface.samples) else { return };
+    let size = samples.map(|samples| BLOCK_SIDE / samples);
+    // Each block of pixels, with those of them that are written and the first block of samples that they come from.
+    let mut written: Vec<([u32; 2], PixelMask, [u16; 2])> = Vec::new();
+    for source in blocks {
+        for (block, pixels) in cells([0, 1].map(|axis| u32::from(source[axis]) * size[axis]), size, [BLOCK_SIDE; 2]) {
+            match written.iter_mut().find(|(other, ..)| *other == block) {
+                Some((_, earlier, _)) => *earlier |= mask(pixels),
+                None => written.push((block, mask(pixels), source)),
+            }
+        }
+    }
+    for (block, pixels, source) in written {
+        let port = Port(Client::ColorWrite, Direction::Write);
+        let bytes = layout.request(controller, port, block.map(|block| block as u16), layout.bursts.touched(pixels));
+        controller.attribute(source, bytes);
+        controller.stats.dram.useful_bytes += u64::from(pixels.count_ones() * layout.pixel_bytes);
+    }
 }
 
 impl<'a> End<'a> {
@@ -61,13 +94,22 @@ impl<'a> End<'a> {
         }
     }
 
-    /// Asks for every burst or line that the rectangle touches. Returns the bytes of the rectangle, at one sample a pixel.
-    fn request(&self, size: [u32; 2], port: Port, controller: &mut Controller) -> u64 {
+    /// Asks for every burst or line that the rectangle touches.
+    fn request(&self, size: [u32; 2], port: Port, controller: &mut Controller) -> Moved {
+        let mut of_other_chips = 0;
         let bits = match *self {
             Self::Surface { layout, samples, corner } => {
                 for (block, pixels) in cells(corner, [0, 1].map(|axis| size[axis] * samples[axis]), [BLOCK_SIDE; 2]) {
-                    let bursts = layout.bursts.touched(mask(pixels));
-                    layout.request(controller, port, block.map(|block| block as u16), bursts);
+                    let (pixels, own) = (mask(pixels), layout.lines.pixels(block[1]));
+                    of_other_chips += u64::from((pixels & !own).count_ones() * layout.pixel_bytes);
+                    if pixels & own != 0 {
+                        layout.request(
+                            controller,
+                            port,
+                            block.map(|block| block as u16),
+                            layout.bursts.touched(pixels & own),
+                        );
+                    }
                 }
                 layout.pixel_bytes * 8
             }
@@ -85,10 +127,11 @@ impl<'a> End<'a> {
                 level.texel_bits.into()
             }
         };
-        let bytes = (u64::from(size[0]) * u64::from(size[1]) * u64::from(bits)).div_ceil(8);
-        let samples = if let Self::Surface { samples, .. } = self { samples[0] * samples[1] } else { 1 };
-        controller.stats.dram.useful_bytes += bytes * u64::from(samples);
-        bytes
+        let all = (u64::from(size[0]) * u64::from(size[1]) * u64::from(bits)).div_ceil(8);
+        let samples = u64::from(if let Self::Surface { samples, .. } = self { samples[0] * samples[1] } else { 1 });
+        let useful = all * samples - of_other_chips;
+        controller.stats.dram.useful_bytes += useful;
+        Moved { all, own: useful / samples }
     }
 }
 

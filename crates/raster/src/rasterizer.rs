@@ -64,6 +64,7 @@ impl Rasterizer {
             textures: key.units.iter().map(|unit| activity::TextureId(unit.binding.id.0)).collect(),
             host_bytes: job.host_bytes(),
             early_z: key.early_z,
+            alpha_test: key.alpha_test.is_some(),
             hier_z: key.depth.map(|plan| plan.hier_z_use).unwrap_or_default(),
             ..Default::default()
         });

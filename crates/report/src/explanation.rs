@@ -3,6 +3,7 @@
 use crate::figures::unit_name;
 use crate::units::{count, frame_rate, megabytes, milliseconds, ratio, share};
 use crate::{LeftOut, Phase, Report, Run};
+use fillrate_gpu::Stats;
 
 /// Shares below this are not worth a sentence.
 const NOTABLE: f64 = 0.05;
@@ -81,6 +82,26 @@ fn bottleneck(run: &Run) -> String {
         (Some(rejected), _) => text += &format!(" It rejects {rejected} of the fragments before shading them."),
         (None, Some(wasted)) => text += &format!(" It shades {wasted} of the fragments only to throw them away."),
         (None, None) => {}
+    }
+    if stats.tiler.scenes > 0 {
+        text += &deferred_rendering(stats, notable(stats.tiler.overdrawn));
+    }
+    text
+}
+
+/// What a tiler gains, and what it pays.
+fn deferred_rendering(Stats { bytes, tiler, .. }: &Stats, overdrawn: Option<String>) -> String {
+    let depth =
+        if bytes.depth_read == 0 { "no depth crosses the bus" } else { "depth crosses the bus only between scenes" };
+    let mut text = format!(
+        " It renders tile by tile on the chip, so {depth}, and sorting triangles into tiles is {} of its traffic.",
+        share(bytes.geometry as f64, bytes.total as f64),
+    );
+    text.extend(overdrawn.map(|overdrawn| {
+        format!(" Later triangles cover {overdrawn} of the fragments, which an immediate-mode chip would have drawn.")
+    }));
+    if tiler.overflows > 0 {
+        text += &format!(" Its buffer for sorted triangles was full {}.", count(tiler.overflows, "time"));
     }
     text
 }

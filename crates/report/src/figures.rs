@@ -23,7 +23,7 @@ pub(crate) struct Row {
 /// The summary of these runs. A row that says nothing of any is left out.
 pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
     type Fill = fn(&mut Rows);
-    let sections: [(&str, Fill); 7] = [
+    let sections: [(&str, Fill); 8] = [
         ("Speed", speed),
         ("Share of the time limited by", limits),
         ("Work in a frame", work),
@@ -31,6 +31,7 @@ pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
         ("Memory bus", bus),
         ("Cache hits", caches),
         ("HyperZ", hyperz),
+        ("Deferred rendering", tiler),
     ];
     let section = |(title, fill): (_, Fill)| {
         let mut rows = Rows { runs, rows: Vec::new() };
@@ -49,6 +50,7 @@ pub(crate) fn unit_name(unit: &str) -> &str {
         "setup" => "triangle setup",
         "pixel" => "the pixel pipes",
         "memory" => "video memory",
+        "display" => "vertical sync",
         other => other,
     }
 }
@@ -154,7 +156,7 @@ fn work(rows: &mut Rows) {
     rows.add("Overdraw", OVERDRAW, Run::overdraw);
     rows.mean("Fragments (pixels covered)", "fragments.rasterized");
     rows.share("  rejected by hierarchical Z", "fragments.hier_z_culled", fragments);
-    rows.share("  rejected by early Z", "fragments.early_z_culled", fragments);
+    rows.share("  rejected one by one, unshaded", "fragments.early_z_culled", fragments);
     rows.share("  shaded", "fragments.shaded", fragments);
     rows.share("  written", "fragments.written", fragments);
     rows.mean("Sent over AGP", "agp.total");
@@ -210,4 +212,11 @@ fn hyperz(rows: &mut Rows) {
     rows.share("Stored at 1/2, two planes", "compression.half_two_planes", stored);
     rows.share("Stored at full size", "compression.full", stored);
     rows.mean("Cleared without a write", "fast_clear.blocks");
+}
+
+fn tiler(rows: &mut Rows) {
+    rows.mean("Rendered", "tiler.scenes");
+    rows.mean("  because the buffer was full", "tiler.overflows");
+    rows.mean("In the tiles' lists", "tiler.list_entries");
+    rows.share("Covered before being shaded", "tiler.overdrawn", |stats| stats.fragments.rasterized);
 }

@@ -96,7 +96,7 @@ pub struct HeatMaps {
     pub samples: [u32; 2],
     /// Fragments in each pixel. Sums to `fragments.rasterized`.
     pub overdraw: Map<u32>,
-    /// Fragments that hierarchical Z rejected in each block. Sums to `fragments.hier_z_culled`.
+    /// Fragments rejected before shading in each block. Sums to `fragments.hier_z_culled` and `fragments.early_z_culled`.
     pub rejected: Map<u64>,
     /// How each block of depth was left.
     pub compression: Map<DepthForm>,

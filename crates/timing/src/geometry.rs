@@ -12,6 +12,11 @@ const SCREEN_VERTEX_BYTES: Bytes = Bytes(24);
 /// Each pair of texture coordinates in such a vertex. It has at least one.
 const TEXCOORD_BYTES: Bytes = Bytes(8);
 
+/// The size of a transformed vertex with so many textures.
+pub(crate) fn screen_vertex_bytes(textures: usize) -> Bytes {
+    SCREEN_VERTEX_BYTES + TEXCOORD_BYTES * textures.max(1) as u64
+}
+
 /// The work of one pass of a draw, up to and including setup.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct GeometryWork {
@@ -78,7 +83,7 @@ impl Geometry {
         } else {
             let new_in_lock = |new: u32| if units.start == 0 { new.into() } else { 0 };
             work.host_vertices = untransformed * vertices.locked.map_or(reuse.distinct, new_in_lock);
-            let stride = SCREEN_VERTEX_BYTES + TEXCOORD_BYTES * units.len().max(1) as u64;
+            let stride = screen_vertex_bytes(units.len());
             (work.agp_bytes, work.copied_bytes) = (stride * reuse.misses, stride * reuse.distinct);
         }
         work.agp_bytes += index_bytes;

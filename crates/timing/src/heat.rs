@@ -45,9 +45,8 @@ impl Heat {
             let count = self.maps.overdraw.at(x * BLOCK_SIDE + bit % BLOCK_SIDE, y * BLOCK_SIDE + bit / BLOCK_SIDE);
             *count = count.saturating_add(1);
         }
-        if block.culled {
-            *self.maps.rejected.at(x, y) += u64::from(block.covered.count_ones());
-        } else {
+        *self.maps.rejected.at(x, y) += u64::from((block.covered & !block.shaded).count_ones());
+        if !block.culled {
             self.clear(block, uses_depth);
         }
     }
@@ -74,7 +73,26 @@ impl Heat {
     }
 }
 
+impl HeatMaps {
+    /// Adds the maps of another chip of the same board.
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.overdraw.merge(&other.overdraw, u32::saturating_add);
+        self.rejected.merge(&other.rejected, u64::saturating_add);
+        self.bytes.merge(&other.bytes, u64::saturating_add);
+        self.compression
+            .merge(&other.compression, |ours, theirs| if ours == DepthForm::Untouched { theirs } else { ours });
+    }
+}
+
 impl<T: Copy + Default> Map<T> {
+    fn merge(&mut self, other: &Self, combine: impl Fn(T, T) -> T) {
+        self.grow(other.width, other.height);
+        let rows =
+            self.cells.chunks_mut(self.width.max(1) as usize).zip(other.cells.chunks(other.width.max(1) as usize));
+        rows.flat_map(|(ours, theirs)| ours.iter_mut().zip(theirs))
+            .for_each(|(ours, &theirs)| *ours = combine(*ours, theirs));
+    }
+
     #[inline]
     fn at(&mut self, x: u32, y: u32) -> &mut T {
         self.grow(x + 1, y + 1);

@@ -87,6 +87,12 @@ impl Rates {
         self.core_clocks(self.host.flip())
     }
 
+    /// The time from one vertical retrace to the next, if flips wait for them.
+    pub fn retrace_interval(&self) -> Option<CoreClocks> {
+        let Chip { core_mhz, display, .. } = &self.chip;
+        Some(CoreClocks(core_mhz * 1e6 / display.refresh_hz)).filter(|interval| display.vsync && interval.0.is_finite())
+    }
+
     /// What the program itself needs for a frame.
     pub fn program(&self) -> CoreClocks {
         self.core_clocks(self.host.program())

@@ -24,7 +24,7 @@ impl DisplayMode {
     }
 }
 
-/// What scan-out and refresh take of the memory bus.
+/// What scan-out and refresh take of one chip's memory bus.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Background {
     pub scanout_bytes_per_second: f64,
@@ -34,10 +34,10 @@ pub(crate) struct Background {
 }
 
 impl Background {
-    pub fn new(Chip { memory, display, .. }: &Chip, mode: Option<DisplayMode>) -> Self {
+    pub fn new(Chip { memory, display, sli, .. }: &Chip, mode: Option<DisplayMode>) -> Self {
         let picture = |mode: DisplayMode| f64::from(mode.width) * f64::from(mode.height) * f64::from(mode.pixel_bytes);
         let (bytes_per_second, fetch_bytes) =
-            (mode.map_or(0.0, picture) * display.refresh_hz, f64::from(display.fetch_bytes));
+            (mode.map_or(0.0, picture) / f64::from(sli.chips) * display.refresh_hz, f64::from(display.fetch_bytes));
         let fetch_clocks = fetch_bytes / f64::from(memory.clock_bytes()) + f64::from(memory.trp + memory.trcd);
         Self {
             scanout_bytes_per_second: bytes_per_second,

@@ -10,6 +10,7 @@ use crate::rates::Rates;
 use fillrate_activity::units::{Bytes, CoreClocks, MemoryClocks};
 use fillrate_chip::Chip;
 use fillrate_counters::Stats;
+use fillrate_memory::Memory;
 use std::mem::{replace, take};
 
 const UNITS: usize = 6;
@@ -37,6 +38,15 @@ pub(crate) struct Packet {
     pub drains: bool,
 }
 
+impl Packet {
+    /// Adds what the memory system has done since the last packet.
+    #[inline]
+    pub fn with_work_of(self, system: &mut Memory) -> Self {
+        let (memory, agp) = system.take_work();
+        Self { memory, agp, late_lines: system.take_late_lines(), ..self }
+    }
+}
+
 /// One chip's way through a frame.
 #[derive(Debug)]
 pub(crate) struct Timeline {
@@ -56,6 +66,8 @@ struct Progress {
     host_bound: bool,
     /// Whole core clocks that each unit has limited, and that are not yet counted.
     limited_by: [u64; UNITS],
+    /// Those spent waiting for the monitor.
+    retrace_wait: u64,
     /// The whole core clocks that are counted.
     counted: u64,
     /// The time up to which the quantities below are accrued, and how long memory has had no work since.
@@ -88,8 +100,11 @@ impl Timeline {
     }
 
     /// Sets the geometry that the following packets share.
-    pub fn begin(&mut self, work: &GeometryWork) {
-        self.geometry = self.rates.geometry(work);
+    pub fn begin(&mut self, draws: &[GeometryWork]) {
+        self.geometry = Default::default();
+        for work in draws {
+            self.geometry.iter_mut().zip(self.rates.geometry(work)).for_each(|(sum, time)| *sum += time);
+        }
     }
 
     #[inline]
@@ -135,13 +150,31 @@ impl Timeline {
         self.frame.done = [self.frame.done[MEMORY]; UNITS];
     }
 
-    /// Waits for the flip, and for the program if that is slower than the card.
-    pub fn present(&mut self) {
-        let Progress { done, idle, limited_by, host_bound, .. } = &mut self.frame;
-        let (flipped, host_done) = (done[MEMORY] + self.rates.flip(), done[HOST] + self.rates.program());
+    /// When all work so far will be done.
+    pub fn now(&self) -> CoreClocks {
+        self.frame.done[MEMORY]
+    }
+
+    /// Stands idle until then, for a slower chip of the same board.
+    pub fn wait_until(&mut self, time: CoreClocks) {
+        self.frame.idle += time - replace(&mut self.frame.done[MEMORY], time);
+    }
+
+    /// Waits for the flip of a window with so many buffers, and for the program if that is slower than the card.
+    pub fn present(&mut self, buffers: u32) {
+        let Progress { done, idle, limited_by, retrace_wait, host_bound, .. } = &mut self.frame;
+        let (ready, host_done) = (done[MEMORY] + self.rates.flip(), done[HOST] + self.rates.program());
+        let flipped = match self.rates.retrace_interval() {
+            // The frame began at a retrace, and there is no buffer to draw to until another.
+            Some(interval) if buffers < 3 => interval * (ready.0 / interval.0).ceil().max(1.0),
+            // A spare buffer lets the next frame begin at once, but the monitor takes only one at each retrace.
+            Some(interval) if ready < interval => interval,
+            _ => ready,
+        };
         *host_bound = host_done > flipped;
         let end = if *host_bound { host_done } else { flipped };
-        limited_by[HOST] += whole(end) - whole(done[MEMORY]);
+        *retrace_wait = whole(flipped) - whole(ready);
+        limited_by[HOST] += whole(end) - whole(done[MEMORY]) - *retrace_wait;
         *idle += end - done[MEMORY];
         *done = [end; UNITS];
     }
@@ -163,6 +196,7 @@ impl Timeline {
     pub fn count(&mut self, stats: &mut Stats) {
         let (frame, by) = (&mut self.frame, &mut stats.limited_by);
         [by.host, by.bus, by.transform, by.setup, by.pixel, by.memory] = take(&mut frame.limited_by);
+        by.display = take(&mut frame.retrace_wait);
         // The total is read off the clock, and not summed from the blame, so that a test can hold one to the other.
         let now = whole(frame.done[MEMORY]);
         stats.cycles = now - replace(&mut frame.counted, now);
@@ -172,7 +206,7 @@ impl Timeline {
         stats.dram.useful_bytes += stats.bytes.scanout;
         stats.dram.scanout_clocks = frame.scanout_clocks.take();
         stats.dram.refresh_clocks = frame.refresh_clocks.take();
-        stats.dram.idle_clocks = frame.idle_clocks.take();
+        stats.dram.idle_clocks += frame.idle_clocks.take();
     }
 
     /// Starts the next frame. Says whether the host set the pace of the last, so that no faster card would have helped.
@@ -199,12 +233,12 @@ mod tests {
     fn run(chip: &str, display: Option<DisplayMode>, packets: &[(u32, u32)]) -> Stats {
         let mut timeline = Timeline::new(&Chip::load(chip).unwrap());
         display.into_iter().for_each(|mode| timeline.rates.set_display(mode));
-        timeline.begin(&GeometryWork { triangles: 1, ..GeometryWork::default() });
+        timeline.begin(&[GeometryWork { triangles: 1, ..GeometryWork::default() }]);
         for &(pixel, memory) in packets {
             let (pixel, memory) = (CoreClocks(pixel.into()), MemoryClocks(memory.into()));
             timeline.run(&Packet { share: 1.0, pixel, memory, ..Packet::default() });
         }
-        timeline.present();
+        timeline.present(2);
         timeline.accrue();
         let mut stats = Stats::default();
         timeline.count(&mut stats);

@@ -16,13 +16,15 @@ pub(crate) struct Timelines {
     /// How many of its costliest commands a frame lists.
     listed_draws: usize,
     display: Option<DisplayMode>,
+    /// The colour buffers of the window that is shown.
+    pub buffers: u32,
     chips: Vec<(Timeline, FrameCost)>,
 }
 
 impl Timelines {
     pub fn new(chips: &[&Chip], listed_draws: usize) -> Self {
         let chips = chips.iter().map(|chip| (Timeline::new(chip), FrameCost::default())).collect();
-        Self { stats: Stats::default(), listed_draws, display: None, chips }
+        Self { stats: Stats::default(), listed_draws, display: None, buffers: 2, chips }
     }
 
     #[inline]
@@ -36,11 +38,15 @@ impl Timelines {
         }
     }
 
+    pub fn present(&mut self) {
+        let buffers = self.buffers;
+        self.each(|timeline| timeline.present(buffers));
+    }
+
     /// Sends a packet down every timeline, with what the memory system has done since the last one.
     #[inline]
-    pub fn send(&mut self, mut packet: Packet, memory: &mut Memory) {
-        (packet.memory, packet.agp) = memory.take_work();
-        packet.late_lines = memory.take_late_lines();
+    pub fn send(&mut self, packet: Packet, memory: &mut Memory) {
+        let packet = packet.with_work_of(memory);
         self.each(|timeline| timeline.run(&packet));
     }
 
@@ -91,7 +97,7 @@ impl Timelines {
 }
 
 /// Drops all but the `count` costliest draws. Of equally costly ones, the earlier stay.
-fn keep_costliest(draws: &mut Vec<DrawCost>, count: usize) {
+pub(crate) fn keep_costliest(draws: &mut Vec<DrawCost>, count: usize) {
     if draws.len() > count {
         draws.sort_by_key(|draw| std::cmp::Reverse(draw.stats.cycles));
         draws.truncate(count);

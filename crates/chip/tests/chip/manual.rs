@@ -25,17 +25,15 @@ fn the_manual_lists_every_preset() {
         let definition = preset.definition();
         let chip = definition.chip();
         format!(
-            "`{}` | {} | {}/{} | {}x{} | {} {} | {:.2} | {}",
+            "`{}` | {} | {}/{} | {} | {} | {:.2} | {}",
             preset.name(),
             preset.summary(),
             chip.core_mhz,
             chip.memory.mhz,
-            chip.pixel.pipes,
-            chip.pixel.texture_units,
-            chip.memory.bus_bits,
-            if chip.memory.ddr { "DDR" } else { "SDR" },
+            chip.describe_pipes(),
+            chip.describe_bus(),
             chip.peak_bytes_per_second() / 1e9,
-            chip.memory.size_mb,
+            chip.memory_mb(),
         )
     }));
 }

@@ -32,6 +32,14 @@ fn peak_rates_are_those_of_the_cards() {
         ("radeon-ddr", 5.86, 366.0),
         ("radeon-ve", 2.93, 183.0),
         ("radeon-7500", 7.36, 580.0),
+        ("radeon-8500", 8.80, 1100.0),
+        ("geforce3", 7.36, 800.0),
+        ("voodoo2", 2.16, 90.0),
+        ("voodoo2-sli", 4.32, 180.0),
+        ("voodoo3-3000", 2.66, 166.0),
+        ("voodoo4-4500", 2.66, 332.0),
+        ("voodoo5-5500", 5.31, 664.0),
+        ("kyro2", 2.80, 350.0),
     ];
     for (name, gigabytes, megapixels) in expected {
         let chip = Chip::preset(name).unwrap();

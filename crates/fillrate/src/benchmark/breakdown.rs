@@ -12,7 +12,11 @@ impl Steps {
         let (mut reached, mut chip) = (from.clone(), from.clone());
         let (mut steps, mut names) = (Vec::new(), Vec::new());
         for &group in Group::ALL {
+            let before = chip.clone();
             chip.take_group(group, to);
+            if group.is_rare() && chip == before {
+                continue;
+            }
             names.push(group.name());
             if chip.validate().is_ok() {
                 let differing = reached.values().zip(chip.values()).filter(|((_, from), (_, to))| from != to);

@@ -4,14 +4,14 @@ use super::threads::Fork;
 use fillrate_activity::Batch;
 use fillrate_chip::Chip;
 use fillrate_stream::Warning;
-use fillrate_timing::{Detail, FrameCost, FrameEnd, ImmediateRenderer};
+use fillrate_timing::{Board, Detail, FrameCost, FrameEnd};
 
 #[derive(Debug)]
 pub(crate) struct Costing {
     /// One for each family of chips that differ only in speeds.
-    renderers: Vec<ImmediateRenderer>,
-    /// The renderer of each chip.
-    renderer_of: Vec<usize>,
+    boards: Vec<Board>,
+    /// The board of each chip.
+    board_of: Vec<usize>,
 }
 
 impl Costing {
@@ -25,21 +25,21 @@ impl Costing {
             families[index].push(chip);
             index
         };
-        let renderer_of = chips.iter().map(join_family).collect();
-        Self { renderers: families.iter().map(|family| ImmediateRenderer::new(family, detail)).collect(), renderer_of }
+        let board_of = chips.iter().map(join_family).collect();
+        Self { boards: families.iter().map(|family| Board::new(family, detail)).collect(), board_of }
     }
 
     pub fn consume(&mut self, batch: &Batch, fork: Fork) {
-        fork.for_each(&mut self.renderers, |renderer| renderer.consume(batch));
+        fork.for_each(&mut self.boards, |board| board.consume(batch));
     }
 
     /// Gives the frame's cost for each chip.
     pub fn end_frame(&mut self, end: FrameEnd) -> Vec<FrameCost> {
-        let mut costs: Vec<_> = self.renderers.iter_mut().map(|renderer| renderer.end_frame(end).into_iter()).collect();
-        self.renderer_of.iter().filter_map(|&renderer| costs[renderer].next()).collect()
+        let mut costs: Vec<_> = self.boards.iter_mut().map(|board| board.end_frame(end).into_iter()).collect();
+        self.board_of.iter().filter_map(|&board| costs[board].next()).collect()
     }
 
     pub fn warnings(&self, chip: usize) -> &[Warning] {
-        self.renderer_of.get(chip).map_or(&[], |&renderer| self.renderers[renderer].warnings())
+        self.board_of.get(chip).map_or(&[], |&board| self.boards[board].warnings())
     }
 }

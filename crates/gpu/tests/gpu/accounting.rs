@@ -17,7 +17,7 @@ const SCENES: [&str; 8] = [
 ];
 
 /// Keys that are drawn from, with their choices.
-const CHOICES: [(&str, &[&str]); 18] = [
+const CHOICES: [(&str, &[&str]); 25] = [
     ("core_mhz", &["50", "133.3", "400"]),
     ("early_z", &["true"]),
     ("geometry.hardware_transform", &["true", "false"]),
@@ -33,6 +33,13 @@ const CHOICES: [(&str, &[&str]); 18] = [
     ("memory.bus_bits", &["16", "64", "256"]),
     ("memory.burst_length", &["1", "8"]),
     ("memory.banks", &["1", "8"]),
+    ("memory.channels", &["1", "2"]),
+    ("memory.texture_mb", &["1"]),
+    ("tiler.enabled", &["true"]),
+    ("tiler.buffer_kb", &["8"]),
+    ("sli.chips", &["2", "4"]),
+    ("sli.band_lines", &["1", "4", "16"]),
+    ("agp.texturing", &["false"]),
     ("memory.tiled", &["false"]),
     ("memory.size_mb", &["1"]),
     ("host.present_us", &["0"]),
@@ -54,6 +61,7 @@ impl Case {
                     chip.set(key, random.choice(values).unwrap()).unwrap();
                 }
             }
+            chip.memory.channels = chip.memory.channels.min(chip.memory.bus_bits / 8);
             let scene = format!("{scene},frames=2,width={},height={}", random.u32(90..250), random.u32(60..200));
             Self {
                 chip,
@@ -106,7 +114,7 @@ fn draws_clients_units_and_heat_maps_add_up() {
 
             let (heat, bytes) = (heat.unwrap(), stats.bytes);
             assert_eq!(heat.overdraw.cells.into_iter().map(u64::from).sum::<u64>(), stats.fragments.rasterized);
-            assert_eq!(heat.rejected.cells.iter().sum::<u64>(), stats.fragments.hier_z_culled);
+            assert_eq!(heat.rejected.cells.iter().sum::<u64>(), stats.fragments.rasterized - stats.fragments.shaded);
             let off_screen = bytes.geometry + bytes.upload + bytes.copy + bytes.scanout;
             assert_eq!(heat.bytes.cells.iter().sum::<u64>(), bytes.total - off_screen);
         }
@@ -122,15 +130,20 @@ fn no_frame_exceeds_a_peak_and_every_memory_clock_is_explained() {
             assert!(stats.fragments.shaded as f64 <= chip.peak_pixels_per_second() * stats.seconds);
             assert!(stats.agp.total as f64 <= fillrate_timing::agp_bytes_per_second(&chip.agp) * stats.seconds);
             assert!(dram.useful_bytes <= stats.bytes.total);
-            assert_eq!(
-                dram.data_clocks * u64::from(chip.memory.clock_bytes()),
-                stats.bytes.total - stats.bytes.scanout
-            );
+            // Clocks are means over the channels and the chips, and each mean rounds down.
+            let clock_bytes = u64::from(chip.memory.clock_bytes() * chip.memory_buses());
+            let means =
+                u64::from(chip.memory.channels > 1 || chip.memory.texture_mb > 0) + u64::from(chip.sli.chips > 1);
+            let unexplained = stats.bytes.total - stats.bytes.scanout - dram.data_clocks * clock_bytes;
+            assert!(unexplained <= means * clock_bytes, "{unexplained}");
             let clocks = Counter::all().iter().filter(|counter| counter.unit == "memory clocks");
             let missing =
                 stats.seconds * chip.memory.mhz * 1e6 - clocks.map(|counter| counter.value(&stats)).sum::<f64>();
             // The core clocks round up, and three counters round down.
-            assert!((-0.01..3.0 + chip.memory.mhz / chip.core_mhz).contains(&missing), "{missing}");
+            assert!(
+                (-0.01..3.0 + 6.0 * means as f64 + chip.memory.mhz / chip.core_mhz).contains(&missing),
+                "{missing}"
+            );
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod antialiasing;
+mod boards;
 mod calibration;
 mod coverage;
 mod harness;
@@ -16,5 +17,7 @@ mod scenes;
 mod standing;
 mod targets;
 mod textures;
+mod tiler;
 mod traffic;
+mod vsync;
 mod windows;

@@ -105,6 +105,17 @@ impl BlockCache {
         self.use_line(index, read, write, controller);
     }
 
+    /// Moves some pixels of a block between memory and a tile on the chip, past the cache.
+    pub(crate) fn bypass(&self, block: [u16; 2], direction: Direction, pixels: PixelMask, controller: &mut Controller) {
+        if pixels != 0 {
+            let client = if direction == Direction::Read { self.ports.read } else { self.ports.write };
+            let bytes =
+                self.layout.request(controller, Port(client, direction), block, self.layout.bursts.touched(pixels));
+            controller.attribute(block, bytes);
+            controller.stats.dram.useful_bytes += u64::from(pixels.count_ones() * self.layout.pixel_bytes);
+        }
+    }
+
     /// Writes everything back, and empties the cache.
     pub(crate) fn flush(&mut self, controller: &mut Controller) {
         let (newer, older) = self.lines.split_at(self.oldest);
@@ -190,7 +201,7 @@ impl BlockCache {
 #[inline(always)]
 fn move_compressed(layout: &SurfaceLayout, port: Port, block: [u16; 2], storage: Storage, controller: &mut Controller) {
     let useful = layout.block_bytes() >> if storage == Storage::Quarter { 2 } else { 1 };
-    let bytes = controller.request(port, layout.locate(block), useful);
+    let bytes = layout.request_packed(controller, port, block, useful);
     controller.attribute(block, bytes);
     controller.stats.dram.useful_bytes += u64::from(useful);
 }

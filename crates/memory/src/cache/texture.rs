@@ -1,7 +1,7 @@
 //! The texture cache, which all units share.
 
 use crate::client::Client;
-use crate::controller::Controller;
+use crate::controller::{Controller, POOL_SPAN};
 use crate::dram::{Direction, Port};
 use crate::fifo::Fifo;
 use crate::residency::StoredTexture;
@@ -17,17 +17,21 @@ pub(crate) struct TextureCache {
     prefetch: usize,
     /// Missed lines that were not prefetched, since they were last asked for.
     pub(crate) late_lines: u64,
+    /// The texture units that have a memory of their own, or 1.
+    pools: u32,
     /// The lines that the current footprint missed.
     missed: [u32; WINDOW_TILES],
 }
 
 impl TextureCache {
-    pub(crate) fn new(cache: &fillrate_chip::Cache) -> Self {
+    pub(crate) fn new(chip: &fillrate_chip::Chip) -> Self {
+        let cache = &chip.cache;
         Self {
             fifo: Fifo::new(cache.texture_bytes / cache.texture_line_bytes),
             line_bytes: cache.texture_line_bytes,
             prefetch: cache.texture_prefetch as usize,
             late_lines: 0,
+            pools: chip.texture_memories().max(1),
             missed: [0; WINDOW_TILES],
         }
     }
@@ -66,7 +70,8 @@ impl TextureCache {
             controller.cross_agp(|agp| &mut agp.texture, wanted);
             return;
         };
-        let mut transferred = 0;
+        let pool = if self.pools > 1 { u32::from(footprint.unit) % self.pools } else { 0 };
+        let (start, mut transferred) = (start + u64::from(pool) * POOL_SPAN, 0);
         for &line in &self.missed[..misses] {
             let offset = u64::from(level.place(line)) * u64::from(self.line_bytes);
             transferred += controller.request(PORT, start + offset, self.line_bytes);

@@ -1,5 +1,6 @@
 //! Colour and depth surfaces, tiled or linear.
 
+use super::lines::Lines;
 use super::pattern::Pattern;
 use crate::controller::Controller;
 use crate::dram::Port;
@@ -7,6 +8,9 @@ use fillrate_activity::{BLOCK_SIDE, PixelMask, Surface};
 
 /// The bytes of one row of a burst's pixels in a tiled surface, as in a Radeon's micro tiles.
 const MICRO_TILE_ROW_BYTES: u32 = 16;
+/// A block of a tiled surface lies in pieces of four such rows, each of which is within one channel.
+const PIECE_ROWS: u32 = 4;
+const PIECE_BYTES: u32 = PIECE_ROWS * MICRO_TILE_ROW_BYTES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Order {
@@ -28,30 +32,45 @@ pub(crate) struct SurfaceLayout {
     /// What one cell of that pattern takes on the bus.
     cell_bytes: u32,
     order: Order,
+    /// The lines that this chip stores.
+    pub(crate) lines: Lines,
+    /// The pieces of a block can lie in different channels.
+    interleaved: bool,
 }
 
 impl SurfaceLayout {
     /// The layout of a surface at address 0.
-    pub(crate) fn new(surface: &Surface, tiled: bool, memory: &fillrate_chip::Memory) -> Self {
+    pub(crate) fn new(surface: &Surface, tiled: bool, lines: Lines, memory: &fillrate_chip::Memory) -> Self {
         let Surface { width, height, pixel_bytes, .. } = *surface;
         let blocks = [width, height].map(|side| side.div_ceil(BLOCK_SIDE));
+        let stored = [blocks[0], lines.stored_rows(blocks[1])];
         let burst_pixels = (memory.burst_bytes() / pixel_bytes).clamp(1, PixelMask::BITS);
         let (bursts, order, bytes) = if tiled {
             let page_bytes = memory.page_bytes;
             let block_bits = (page_bytes / (PixelMask::BITS * pixel_bytes)).ilog2();
             // Wider than high, since triangles are walked row by row.
             let shift = [block_bits / 2 + 1, (block_bits - 1) / 2];
-            let [pitch, rows] = [0, 1].map(|axis| blocks[axis].div_ceil(1 << shift[axis]));
+            let [pitch, rows] = [0, 1].map(|axis| stored[axis].div_ceil(1 << shift[axis]));
             let burst_rows = (burst_pixels * pixel_bytes / MICRO_TILE_ROW_BYTES).clamp(1, BLOCK_SIDE);
             let bytes = u64::from(pitch * rows) * u64::from(page_bytes);
             (Pattern::new(burst_pixels / burst_rows, burst_rows), Order::Tiled { shift, pitch, page_bytes }, bytes)
         } else {
             let pitch = (blocks[0] * BLOCK_SIDE * pixel_bytes).next_multiple_of(memory.burst_bytes());
-            let bytes = u64::from(pitch) * u64::from(blocks[1] * BLOCK_SIDE);
+            let bytes = u64::from(pitch) * u64::from(stored[1] * BLOCK_SIDE);
             (Pattern::new(burst_pixels.min(BLOCK_SIDE), 1), Order::Linear { pitch }, bytes)
         };
         let cell_bytes = memory.burst_bytes().max(pixel_bytes);
-        Self { address: 0, bytes, pixel_bytes, blocks, bursts, cell_bytes, order }
+        Self {
+            address: 0,
+            bytes,
+            pixel_bytes,
+            blocks,
+            bursts,
+            cell_bytes,
+            order,
+            lines,
+            interleaved: memory.channels > 1,
+        }
     }
 
     /// The same layout at another address.
@@ -65,8 +84,8 @@ impl SurfaceLayout {
 
     /// An address in the page where a block starts.
     #[inline(always)]
-    pub(crate) fn locate(&self, block: [u16; 2]) -> u64 {
-        let [x, y] = block.map(u32::from);
+    fn locate(&self, [x, y]: [u16; 2]) -> u64 {
+        let [x, y] = [x.into(), self.lines.stored_row(y.into())];
         self.address
             + match self.order {
                 Order::Tiled { shift, pitch, page_bytes } => {
@@ -86,9 +105,45 @@ impl SurfaceLayout {
     pub(crate) fn request(&self, controller: &mut Controller, port: Port, block: [u16; 2], cells: PixelMask) -> u64 {
         let address = self.locate(block);
         match self.order {
+            Order::Tiled { .. } if self.interleaved => {
+                self.request_pieces(controller, port, block, |piece| (cells & piece).count_ones() * self.cell_bytes)
+            }
             Order::Tiled { .. } => controller.request(port, address, cells.count_ones() * self.cell_bytes),
             Order::Linear { pitch } => self.request_rows(controller, port, address, pitch, cells),
         }
+    }
+
+    /// Asks for a block that is compressed to so many bytes. Returns the bytes that this takes.
+    #[inline(always)]
+    pub(crate) fn request_packed(&self, controller: &mut Controller, port: Port, block: [u16; 2], bytes: u32) -> u64 {
+        if self.interleaved {
+            self.request_pieces(controller, port, block, |_| bytes * PIECE_BYTES / self.block_bytes())
+        } else {
+            controller.request(port, self.locate(block), bytes)
+        }
+    }
+
+    /// Asks for each piece of a block at its own address. `bytes` is given the pixels of the piece.
+    fn request_pieces(
+        &self,
+        controller: &mut Controller,
+        port: Port,
+        block: [u16; 2],
+        bytes: impl Fn(PixelMask) -> u32,
+    ) -> u64 {
+        let mut start = self.locate(block);
+        if let Order::Tiled { shift, .. } = self.order {
+            let [x, y] =
+                [u32::from(block[0]) % (1 << shift[0]), self.lines.stored_row(block[1].into()) % (1 << shift[1])];
+            start += u64::from((y << shift[0] | x) * self.block_bytes());
+        }
+        let width = MICRO_TILE_ROW_BYTES / self.pixel_bytes;
+        let (across, first): (u32, PixelMask) = (BLOCK_SIDE / width, ((1 << width) - 1) * 0x0101_0101);
+        let piece = |index: u32| {
+            let pixels = first << (index / across * PIECE_ROWS * BLOCK_SIDE + index % across * width);
+            controller.request(port, start + u64::from(index * PIECE_BYTES), bytes(pixels))
+        };
+        (0..self.block_bytes() / PIECE_BYTES).map(piece).sum()
     }
 
     fn request_rows(&self, controller: &mut Controller, port: Port, start: u64, pitch: u32, cells: PixelMask) -> u64 {
@@ -107,7 +162,8 @@ mod tests {
     use std::collections::BTreeMap;
 
     fn layout(width: u32, height: u32, pixel_bytes: u32, tiled: bool) -> (SurfaceLayout, Controller) {
-        let memory = Chip::preset("radeon-ddr").unwrap().memory;
+        let chip = Chip::preset("radeon-ddr").unwrap();
+        let lines = Lines::of_each(&chip.sli).next().unwrap();
         let surface = Surface {
             id: SurfaceId(0),
             width,
@@ -118,7 +174,7 @@ mod tests {
             window: false,
             buffers: 1,
         };
-        (SurfaceLayout::new(&surface, tiled, &memory), Controller::new(&memory))
+        (SurfaceLayout::new(&surface, tiled, lines, &chip.memory), Controller::new(&chip))
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Heap {
+    size: u64,
     /// The end of each free stretch, by its start. No two touch.
     holes: BTreeMap<u64, u64>,
     /// Their starts by their size, so that a search passes over all the holes of one size in one step.
@@ -12,10 +13,15 @@ pub(super) struct Heap {
 }
 
 impl Heap {
-    pub(super) fn new(bytes: u64) -> Self {
-        let mut heap = Self::default();
-        heap.add_hole(0..bytes);
+    pub(super) fn new(room: Range<u64>) -> Self {
+        let mut heap = Self { size: room.end - room.start, ..Self::default() };
+        heap.add_hole(room);
         heap
+    }
+
+    /// Its bytes, free or not.
+    pub(super) fn size(&self) -> u64 {
+        self.size
     }
 
     /// The lowest address that has room, and is a multiple of `alignment`.
@@ -66,7 +72,7 @@ mod tests {
     fn each_allocation_takes_the_lowest_free_address_and_freeing_them_all_leaves_one_hole() {
         const SIZE: u64 = 10_000;
         let mut random = fastrand::Rng::with_seed(3);
-        let (mut heap, mut taken) = (Heap::new(SIZE), Vec::<Range<u64>>::new());
+        let (mut heap, mut taken) = (Heap::new(0..SIZE), Vec::<Range<u64>>::new());
         for _ in 0..3000 {
             let (bytes, alignment) = (random.u64(1..500), 1 << random.u32(0..6));
             let is_free = |&at: &u64| taken.iter().all(|other| other.end <= at || at + bytes <= other.start);
@@ -78,6 +84,6 @@ mod tests {
             }
         }
         taken.into_iter().for_each(|range| heap.free(range));
-        assert_eq!(heap, Heap::new(SIZE));
+        assert_eq!(heap, Heap::new(0..SIZE));
     }
 }

@@ -1,15 +1,16 @@
 //! What lives in video memory, and where: the work of the driver's memory manager.
 //!
 //! Surfaces always get their room. A texture gets what is left, and may displace those that were drawn with in neither
-//! this frame nor the last. Failing that, it stays with the host and is read over AGP.
+//! this frame nor the last. Failing that, it stays with the host and is read over AGP; or, if the chip cannot do that, it
+//! displaces any texture but those of its own draw.
 
 mod heap;
 
 use crate::client::Client;
-use crate::controller::Controller;
+use crate::controller::{Controller, POOL_SPAN};
 use crate::dram::{Direction, Port};
 use crate::fifo::Stamp;
-use crate::layout::{SurfaceLayout, TextureLayout};
+use crate::layout::{Lines, SurfaceLayout, TextureLayout};
 use fillrate_activity::{Buffer, Surface, SurfaceId, Texture, TextureId};
 use fillrate_chip::{Antialiasing, Chip};
 use fillrate_counters::Stats;
@@ -26,6 +27,28 @@ pub struct Overflow {
     pub needed: u64,
     /// The bytes of video memory.
     pub size: u64,
+}
+
+/// Where a draw finds a texture, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TexturePlace {
+    /// In video memory.
+    Resident,
+    /// In video memory, in place of one that is still in use.
+    Swapped,
+    /// With the host.
+    Host,
+    /// With the host, from where the chip cannot read it. It is costed as if it could.
+    OutOfReach,
+}
+
+/// The textures that must not be evicted.
+#[derive(Clone, Copy, Debug)]
+enum Spare<'a> {
+    None,
+    /// Those that were drawn with in this frame or the last.
+    InUse,
+    These(&'a [Option<Slot>]),
 }
 
 #[derive(Debug)]
@@ -59,9 +82,15 @@ pub(crate) struct Residency {
     /// Scan-out cannot average samples, so they are resolved first.
     resolves: bool,
     line_bytes: u32,
+    lines: Lines,
+    agp_texturing: bool,
+    /// Depth and samples stay on the chip, and take no room.
+    is_tiler: bool,
     heap: Heap,
+    /// The texture units' own memories, if they have them. The driver is taken to fill them evenly.
+    texture_heap: Option<Heap>,
     surfaces: FxHashMap<SurfaceId, StoredSurface>,
-    /// The room that all surfaces take, or would take.
+    /// The room that all surfaces take, or would take, with that of a tiler's sorted scene.
     surface_bytes: u64,
     /// How many of them found none, and were given addresses past the end of memory.
     outside: usize,
@@ -74,15 +103,20 @@ pub(crate) struct Residency {
 }
 
 impl Residency {
-    pub(crate) fn new(chip: &Chip) -> Self {
+    pub(crate) fn new(chip: &Chip, lines: Lines) -> Self {
+        let texture_bytes = u64::from(chip.texture_memories() * chip.memory.texture_mb) << 20;
         Self {
             memory: chip.memory.clone(),
             depth_in_blocks: chip.hyperz.compression.enabled || chip.hyperz.fast_clear.enabled,
             resolves: chip.fsaa.method != Antialiasing::Jittered,
             line_bytes: chip.cache.texture_line_bytes,
-            heap: Heap::new(u64::from(chip.memory.size_mb) << 20),
+            lines,
+            agp_texturing: chip.agp.texturing,
+            is_tiler: chip.tiler.enabled,
+            heap: Heap::new(chip.bin_bytes()..u64::from(chip.memory.size_mb) << 20),
+            texture_heap: (texture_bytes > 0).then(|| Heap::new(POOL_SPAN..POOL_SPAN + texture_bytes)),
             surfaces: FxHashMap::default(),
-            surface_bytes: 0,
+            surface_bytes: chip.bin_bytes(),
             outside: 0,
             textures: Vec::new(),
             slots: FxHashMap::default(),
@@ -134,18 +168,23 @@ impl Residency {
 
     fn place(&mut self, surface: &Surface, stats: &mut Stats) {
         let tiled = self.memory.tiled || surface.depth && self.depth_in_blocks;
-        let mut layout = SurfaceLayout::new(surface, tiled, &self.memory);
+        let mut layout = SurfaceLayout::new(surface, tiled, self.lines, &self.memory);
         // Colour starts in the first bank and depth half-way round, so that the two seldom fight over a bank.
         let (banks, page_bytes) = (u64::from(self.memory.banks), u64::from(self.memory.page_bytes));
         let skew = if surface.depth { banks / 2 * page_bytes } else { 0 };
         let alignment = banks * page_bytes;
         let is_resolved = self.resolves && !surface.depth && surface.samples != [1; 2];
-        let resolved = is_resolved.then(|| SurfaceLayout::new(&surface.resolved(), tiled, &self.memory));
-        let (samples_bytes, buffer_bytes) = resolved.map_or((0, layout.bytes), |shown| (layout.bytes, shown.bytes));
+        let resolved = is_resolved.then(|| SurfaceLayout::new(&surface.resolved(), tiled, self.lines, &self.memory));
+        let on_chip = self.is_tiler && (surface.depth || is_resolved);
+        let drawn_bytes = if on_chip { 0 } else { layout.bytes };
+        let (samples_bytes, buffer_bytes) = resolved.map_or((0, drawn_bytes), |shown| (drawn_bytes, shown.bytes));
         let bytes =
             (skew + samples_bytes + u64::from(surface.buffers) * buffer_bytes.max(1)).next_multiple_of(alignment);
 
-        let found = self.make_room(bytes, alignment, None, stats);
+        let found = match self.texture_heap {
+            Some(_) => self.heap.allocate(bytes, alignment),
+            None => self.make_room(bytes, alignment, Spare::None, stats),
+        };
         let start = found.unwrap_or((self.size() + self.surface_bytes).next_multiple_of(alignment));
         layout.address = start + skew;
         let resolved = resolved.map(|shown| shown.at(layout.address + samples_bytes));
@@ -172,7 +211,7 @@ impl Residency {
         if self.outside == 0 || self.surface_bytes > self.size() {
             return;
         }
-        while self.evict(None, stats) {}
+        while self.texture_heap.is_none() && self.evict(Spare::None, stats) {}
         let mut ids: Vec<_> = self.surfaces.keys().copied().collect();
         ids.sort_unstable();
         let surfaces: Vec<_> = ids.into_iter().filter_map(|id| self.unplace(id)).collect();
@@ -192,7 +231,8 @@ impl Residency {
         texture.layout.define(level, self.line_bytes);
         texture.stamps.resize(texture.layout.lines() as usize, Stamp::default());
         if belongs_here {
-            let address = self.heap.allocate(self.texture_bytes(slot), self.line_bytes.into());
+            let (bytes, alignment) = (self.texture_bytes(slot), self.line_bytes.into());
+            let address = self.texture_heap().allocate(bytes, alignment);
             self.admit(slot, address);
         }
     }
@@ -205,27 +245,46 @@ impl Residency {
         }
     }
 
-    /// Readies a texture for a draw, uploading it if room can be made. Returns whether it is in video memory.
-    pub(crate) fn draw_with(&mut self, slot: Slot, controller: &mut Controller) -> bool {
+    /// Readies one of a draw's textures, uploading it if room can be made.
+    pub(crate) fn draw_with(&mut self, slot: Slot, draw: &[Option<Slot>], controller: &mut Controller) -> TexturePlace {
         let (texture, now) = (&mut self.textures[slot], Some(self.frame));
         let last_drawn = std::mem::replace(&mut texture.last_drawn, now);
-        if last_drawn != now && self.resident.remove(&(last_drawn, Reverse(slot))) {
-            self.resident.insert((now, Reverse(slot)));
-        } else if last_drawn != now {
-            let (bytes, in_use_since) = (self.texture_bytes(slot), Some(self.frame.saturating_sub(1)));
-            let address = self.make_room(bytes, self.line_bytes.into(), in_use_since, &mut controller.stats);
-            if let Some(address) = address {
-                controller.stream(Port(Client::Upload, Direction::Write), address, bytes);
-                controller.cross_agp(|agp| &mut agp.upload, bytes);
+        if texture.address.is_some() {
+            if last_drawn != now {
+                self.resident.remove(&(last_drawn, Reverse(slot)));
+                self.resident.insert((now, Reverse(slot)));
             }
-            tracing::trace!(slot, bytes, address, "a draw needs a texture from the host");
-            self.admit(slot, address);
+            TexturePlace::Resident
+        } else if last_drawn != now && self.upload(slot, Spare::InUse, controller) {
+            TexturePlace::Resident
+        } else if self.agp_texturing {
+            TexturePlace::Host
+        } else if self.upload(slot, Spare::These(draw), controller) {
+            TexturePlace::Swapped
+        } else {
+            TexturePlace::OutOfReach
         }
-        self.textures[slot].address.is_some()
+    }
+
+    /// Brings a texture from the host. Returns whether there was room for it.
+    fn upload(&mut self, slot: Slot, spare: Spare<'_>, controller: &mut Controller) -> bool {
+        let bytes = self.texture_bytes(slot);
+        let address = self.make_room(bytes, self.line_bytes.into(), spare, &mut controller.stats);
+        if let Some(address) = address {
+            controller.stream(Port(Client::Upload, Direction::Write), address, bytes);
+            controller.cross_agp(|agp| &mut agp.upload, bytes);
+        }
+        tracing::trace!(slot, bytes, address, "a draw needs a texture from the host");
+        self.admit(slot, address);
+        address.is_some()
     }
 
     pub(crate) fn next_frame(&mut self) {
         self.frame += 1;
+    }
+
+    fn texture_heap(&mut self) -> &mut Heap {
+        self.texture_heap.as_mut().unwrap_or(&mut self.heap)
     }
 
     fn texture_bytes(&self, slot: Slot) -> u64 {
@@ -242,23 +301,30 @@ impl Residency {
     fn release(&mut self, slot: Slot) -> bool {
         self.resident.remove(&(self.textures[slot].last_drawn, Reverse(slot)));
         let bytes = self.texture_bytes(slot);
-        self.textures[slot].address.take().map(|address| self.heap.free(address..address + bytes)).is_some()
+        self.textures[slot].address.take().map(|address| self.texture_heap().free(address..address + bytes)).is_some()
     }
 
-    /// Allocates, evicting textures as needed, but none that was drawn with in frame `spare_since` or later.
-    fn make_room(&mut self, bytes: u64, alignment: u64, spare_since: Option<u64>, stats: &mut Stats) -> Option<u64> {
+    /// Allocates where the textures lie, evicting them as needed.
+    fn make_room(&mut self, bytes: u64, alignment: u64, spare: Spare<'_>, stats: &mut Stats) -> Option<u64> {
         loop {
-            let address = self.heap.allocate(bytes, alignment);
-            if address.is_some() || bytes > self.size() || !self.evict(spare_since, stats) {
+            let address = self.texture_heap().allocate(bytes, alignment);
+            if address.is_some() || bytes > self.texture_heap().size() || !self.evict(spare, stats) {
                 return address;
             }
         }
     }
 
-    /// Evicts the longest unused texture, unless it was drawn with in frame `spare_since` or later.
-    fn evict(&mut self, spare_since: Option<u64>, stats: &mut Stats) -> bool {
-        let oldest = self.resident.first().filter(|(last_drawn, _)| spare_since.is_none() || *last_drawn < spare_since);
-        let evicted = oldest.copied().is_some_and(|(_, Reverse(slot))| self.release(slot));
+    /// Evicts the longest unused texture that is not to be spared, if there is one.
+    fn evict(&mut self, spare: Spare<'_>, stats: &mut Stats) -> bool {
+        let mut oldest_first = self.resident.iter().map(|&(last_drawn, Reverse(slot))| (last_drawn, slot));
+        let victim = match spare {
+            Spare::None => oldest_first.next(),
+            Spare::InUse => {
+                oldest_first.next().filter(|&(last_drawn, _)| last_drawn < Some(self.frame.saturating_sub(1)))
+            }
+            Spare::These(slots) => oldest_first.find(|&(_, slot)| !slots.contains(&Some(slot))),
+        };
+        let evicted = victim.is_some_and(|(_, slot)| self.release(slot));
         stats.residency.evictions += u64::from(evicted);
         evicted
     }

@@ -18,7 +18,7 @@ pub enum View {
     Stencil,
     /// Fragments in each pixel.
     Overdraw,
-    /// Fragments that hierarchical Z rejected in each block.
+    /// Fragments rejected before shading in each block.
     Rejected,
     /// How each block of depth is stored.
     Compression,
@@ -52,7 +52,11 @@ impl View {
             Self::Depth => ["depth", "Depth", "Small depths are light. The greys go by rank, not by value."],
             Self::Stencil => ["stencil", "Stencil", "Each stencil value has a colour of its own; zero is black."],
             Self::Overdraw => ["overdraw", "Overdraw", "Fragments in each pixel, hidden and rejected ones included."],
-            Self::Rejected => ["rejected", "Rejected", "Fragments that hierarchical Z rejected in each 8x8 block."],
+            Self::Rejected => [
+                "rejected",
+                "Rejected",
+                "Fragments rejected before shading in each 8x8 block, by hierarchical Z, early Z or a tiler.",
+            ],
             Self::Compression => ["compression", "Compression", "How each 8x8 block of depth was left in memory."],
             Self::Bytes => ["bytes", "Bytes", "Bytes of colour, depth and texture traffic for each 8x8 block."],
         }

@@ -37,13 +37,12 @@ fn presets() -> String {
     for preset in Preset::all() {
         let definition = preset.definition();
         let chip = definition.chip();
-        let kind = if chip.memory.ddr { "DDR" } else { "SDR" };
         table.row([
             preset.name().to_owned(),
             format!("{} MHz", chip.core_mhz),
-            format!("{}x{}", chip.pixel.pipes, chip.pixel.texture_units),
+            chip.describe_pipes(),
             format!("{:.0} Mpixel/s", chip.peak_pixels_per_second() / 1e6),
-            format!("{} MHz {}-bit {kind}", chip.memory.mhz, chip.memory.bus_bits),
+            format!("{} MHz {}", chip.memory.mhz, chip.describe_bus()),
             format!("{:.2} GB/s", chip.peak_bytes_per_second() / 1e9),
             preset.summary(),
         ]);

@@ -1,5 +1,6 @@
 //! One pass of a draw through the pipes and the memory system, packet by packet.
 
+use crate::counting::{count_coverage, count_shading};
 use crate::geometry::GeometryWork;
 use crate::heat::Heat;
 use crate::pipes::{BlockCounts, PipeSetup};
@@ -7,7 +8,6 @@ use crate::timeline::Packet;
 use crate::timelines::Timelines;
 use fillrate_activity::units::Bytes;
 use fillrate_activity::{Access, Band, Block, BlockReader, Footprint, HierZ};
-use fillrate_counters::Stats;
 use fillrate_memory::Memory;
 use std::ops::Range;
 
@@ -60,7 +60,7 @@ impl Pass {
         timelines: &mut Timelines,
         mut heat: Option<&mut Heat>,
     ) {
-        timelines.each(|timeline| timeline.begin(&self.geometry));
+        timelines.each(|timeline| timeline.begin(std::slice::from_ref(&self.geometry)));
         let (mut counts, earlier) = (self.counts, self.taken);
         let place = |number: u32| earlier + u64::from(number - numbers.start);
         while let Some(next) = reader.next_in(numbers) {
@@ -124,7 +124,8 @@ impl Pass {
 
         timelines.stats.pipes.edge_waste += self.pipes.waste(counts);
         if !self.is_extra() {
-            count_fragments(counts, self.hier_z, &mut timelines.stats);
+            count_coverage(counts, self.hier_z, &mut timelines.stats);
+            count_shading(counts, &mut timelines.stats);
         }
         (*counts, self.sent) = (BlockCounts::default(), until);
     }
@@ -164,23 +165,5 @@ impl HeldBlocks {
 
     pub fn blocks(&self) -> BlockReader<'_> {
         BlockReader::new(std::slice::from_ref(&self.band))
-    }
-}
-
-fn count_fragments(counts: &BlockCounts, hier_z: HierZ, stats: &mut Stats) {
-    let fragments = &mut stats.fragments;
-    fragments.rasterized += counts.covered;
-    fragments.hier_z_culled += counts.culled;
-    fragments.early_z_culled += counts.covered - counts.culled - counts.shaded;
-    fragments.shaded += counts.shaded;
-    fragments.hidden += counts.hidden;
-    fragments.written += counts.written;
-    // The record has a look-up for each sample, where multisampling makes one for each pixel.
-    stats.pipes.samples += counts.samples * counts.textured / counts.shaded.max(1);
-    if hier_z == HierZ::Active {
-        stats.hier_z.blocks_tested += counts.blocks;
-        stats.hier_z.blocks_rejected += counts.culled_blocks;
-        stats.hier_z.blocks_rejected_by_region += counts.region_blocks;
-        stats.hier_z.hidden_passed += counts.hidden;
     }
 }
