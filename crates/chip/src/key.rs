@@ -144,6 +144,11 @@ impl Key {
         self.layer == Layer::Drawing
     }
 
+    /// Whether it describes the card or its PC, and not the model's accuracy.
+    pub fn is_physical(&self) -> bool {
+        !self.path.starts_with("accuracy.")
+    }
+
     pub(crate) fn refuse(&self, value: impl ToString) -> Error {
         let reason = format!("it must be {}", self.allowed);
         Error::Impossible { key: self.path.clone(), value: value.to_string(), reason }

@@ -19,6 +19,7 @@ mod plausible;
 mod preset;
 mod schema;
 mod spec;
+mod uncertainty;
 mod value;
 
 pub use choice::*;

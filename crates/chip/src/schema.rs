@@ -74,6 +74,14 @@ sections! {
         agp: Agp;
         /// The host's processor.
         host: Host;
+        /// How far its figures can be trusted.
+        accuracy: Accuracy;
+    }
+
+    /// How far a chip's figures can be trusted. This changes no picture and no counter.
+    Accuracy {
+        /// The share by which the model's frame rates miss the published ones, for this family of cards.
+        error: f64 => Other, Timing, Real(0.0, 0.9);
     }
 
     /// Transform, lighting and setup.

@@ -96,6 +96,11 @@ impl Error {
         }
     }
 
+    /// Whether a chip turned out unable to show the log's window.
+    pub(crate) fn is_impossible_chip(&self) -> bool {
+        matches!(self, Self::InLog { cause, .. } if matches!(**cause, fillrate_gpu::Error::Chip(_)))
+    }
+
     pub(crate) fn malformed(path: &Path, message: String) -> Self {
         Self::Malformed { path: path.to_owned(), message }
     }

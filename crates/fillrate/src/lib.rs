@@ -82,7 +82,7 @@ pub use fillrate_report::Report;
 /// A chip's keys, the presets, and where their constants came from.
 pub mod chip {
     pub use fillrate_chip::{
-        Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PC, DEFAULT_PRESET, Definition, Display,
+        Accuracy, Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PC, DEFAULT_PRESET, Definition, Display,
         Error, FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pc, Pixel, Preset, Raster, Sli,
         Texture, Tiler, Value,
     };
@@ -106,7 +106,7 @@ pub mod report {
     pub use fillrate_report::{
         Breakdown, BreakdownStep, CaseResult, DrawInspection, DrawList, Finding, FrameInspection, FrameReport,
         HyperZRow, HyperZTable, Inspection, KeyChange, LeftOut, LogId, LogInfo, Outcome, Overrides, Phase, Run, Speed,
-        Totals, Verification, write_json,
+        Totals, Verdict, Verification, write_json,
     };
 }
 

@@ -1,16 +1,17 @@
-//! The steps from one chip's frame time to another's.
+//! The difference between two chips' frame times, shared out among their parts.
 
 use crate::Run;
-use crate::table::{Table, paragraph};
+use crate::table::Table;
 use crate::units::{milliseconds, signed_milliseconds};
 use fillrate_chip::{Key, Value};
 use serde::Serialize;
 use std::fmt;
 
-pub(crate) const ORDER_MATTERS: &str = "Each step gives the chip so far one more part of the other, and runs it. The \
-    steps sum to the difference, but their order matters: a part gains little while something else is the limit.";
+pub(crate) const METHOD: &str = "A part gains little while something else is the limit. So each is measured twice, by \
+    giving the first chip the other's parts one by one in this order and in the opposite one, and the mean is shown. \
+    The parts sum to the difference, and swapping the chips only flips their signs.";
 
-/// The steps from one chip's mean frame time to another's, over the rated frames.
+/// The difference between two chips' mean frame times over the rated frames, shared out among their parts.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Breakdown {
@@ -24,7 +25,7 @@ pub struct Breakdown {
     pub to_seconds: f64,
     /// The figures of either chip are unsound, so a step may also change how much work is done.
     pub unsound: bool,
-    /// The steps, in the order in which they were taken.
+    /// One for each part of a chip. Their seconds sum to the difference.
     pub steps: Vec<BreakdownStep>,
 }
 
@@ -34,9 +35,9 @@ pub struct Breakdown {
 pub struct BreakdownStep {
     /// The group, as in `clock`.
     pub name: String,
-    /// What the step adds to a frame's time.
+    /// What it adds to a frame's time: the mean over two opposite orders of taking the parts.
     pub seconds: f64,
-    /// A frame's time after it.
+    /// The first chip's frame time, plus this step and those before it.
     pub seconds_after: f64,
     /// The keys of the group that differ.
     pub keys: Vec<KeyChange>,
@@ -99,7 +100,7 @@ impl Breakdown {
         });
         let clauses: Vec<_> = clauses.collect();
         let (from, to) = (&self.from, &self.to);
-        (!clauses.is_empty()).then(|| format!("From {from} to {to}, the largest step is {}.", clauses.join(", then ")))
+        (!clauses.is_empty()).then(|| format!("From {from} to {to}, the largest part is {}.", clauses.join(", then ")))
     }
 }
 
@@ -107,7 +108,7 @@ impl fmt::Display for Breakdown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let time = |seconds: f64| format!("{:.3} ms", seconds * 1e3);
         let mut table = Table::words().with_figures_in([1, 2]);
-        table.row([if self.unsound { "Step by step (UNSOUND)" } else { "Step by step" }, "Change", "Frame", "Keys"]);
+        table.row([if self.unsound { "Part by part (UNSOUND)" } else { "Part by part" }, "Change", "Frame", "Keys"]);
         table.row([&format!("  {}", self.from), "", &time(self.from_seconds)]);
         for step in &self.steps {
             let keys = if step.keys.is_empty() { "the same".to_owned() } else { step.changes(2).join(", ") };
@@ -120,6 +121,6 @@ impl fmt::Display for Breakdown {
         }
         let difference = signed_milliseconds(self.to_seconds - self.from_seconds);
         table.row([format!("  = {}", self.to), difference, time(self.to_seconds)]);
-        write!(f, "{table}{}", paragraph(ORDER_MATTERS))
+        table.fmt(f)
     }
 }

@@ -1,8 +1,8 @@
 //! A report in a few plain sentences.
 
-use crate::figures::unit_name;
-use crate::units::{count, frame_rate, megabytes, milliseconds, ratio, share};
-use crate::{LeftOut, Phase, Report, Run};
+use crate::figures::{NO_PROGRAM_TIME, unit_name};
+use crate::units::{count, frame_rate, ratio, share};
+use crate::{Breakdown, LeftOut, Phase, Report, Run};
 use fillrate_gpu::Stats;
 
 /// Shares below this are not worth a sentence.
@@ -13,44 +13,19 @@ pub(crate) fn sentences(report: &Report) -> Vec<String> {
     let Some((first, others)) = report.runs.split_first().filter(|(first, _)| !first.frames.is_empty()) else {
         return Vec::new();
     };
-    let mut sentences: Vec<String> = others.iter().map(|other| verdict(first, other)).collect();
+    let mut sentences: Vec<String> =
+        report.verdicts.iter().zip(others).map(|(verdict, other)| verdict.sentence(first, other)).collect();
     sentences.extend(report.runs.iter().map(bottleneck));
-    sentences.extend(report.breakdown.as_ref().and_then(|breakdown| breakdown.sentence()));
+    sentences.extend(report.breakdowns.iter().filter_map(Breakdown::sentence));
     sentences.extend(rated_frames(first));
     sentences.extend(phases(&report.phases, first));
-    sentences
-}
-
-/// How much faster or slower `other` is than `first`, as in `2.10 times as fast as`.
-pub(crate) fn relative_speed(first: &Run, other: &Run) -> String {
-    let speed = ratio(first.rated.frame_seconds(), other.rated.frame_seconds()).unwrap_or(1.0);
-    match speed {
-        1.5.. => format!("{speed:.2} times as fast as"),
-        1.0005.. => format!("{} faster than", share(speed - 1.0, 1.0)),
-        0.9995.. => "as fast as".to_owned(),
-        _ => format!("{} slower than", share(1.0 - speed, 1.0)),
+    let lacks_program_time = report.runs.iter().filter(|run| !run.speed().includes_program_time);
+    match &lacks_program_time.map(|run| &run.label[..]).collect::<Vec<_>>()[..] {
+        [] => {}
+        all if all.len() == report.runs.len() => sentences.push(NO_PROGRAM_TIME.to_owned()),
+        some => sentences.push(format!("On {}, the program's own time is left out.", some.join(", "))),
     }
-}
-
-fn verdict(first: &Run, other: &Run) -> String {
-    let time = |run: &Run| milliseconds(run.rated.frame_seconds());
-    let traffic = |run: &Run| megabytes(run.rated.mean(run.rated.stats.bytes.total));
-    let unsound = [first, other].into_iter().filter(|run| run.is_unsound());
-    let unsound_reasons: Vec<_> = unsound.map(|run| format!("on {}, {}", run.label, run.unsound_reasons())).collect();
-    let proviso = match &unsound_reasons[..] {
-        [] => String::new(),
-        _ => format!("No winner can be named on unsound or unequal work ({}). As costed, ", unsound_reasons.join("; ")),
-    };
-    format!(
-        "{proviso}{} is {} {}: {} a frame against {}, with {} of memory traffic against {}.",
-        other.label,
-        relative_speed(first, other),
-        first.label,
-        time(other),
-        time(first),
-        traffic(other),
-        traffic(first),
-    )
+    sentences
 }
 
 fn bottleneck(run: &Run) -> String {

@@ -5,6 +5,9 @@ use crate::{FrameReport, Run, counters};
 use fillrate_gpu::Stats;
 
 pub(crate) const BUS_USE: &str = "All clients' bytes, against what the memory bus carries if it never waits.";
+pub(crate) const RANGE: &str = "Where the real card's rate probably lies, by the model's error on its family of cards.";
+pub(crate) const NO_PROGRAM_TIME: &str = "The program's own time is in no log, and is left out, so a real PC may be \
+    slower. The key host.frame_ms adds it.";
 pub(crate) const OVERDRAW: &str = "Fragments for each pixel of the window.";
 
 /// Figures that belong together.
@@ -119,6 +122,7 @@ impl Rows<'_> {
 
 fn speed(rows: &mut Rows) {
     rows.add("Frame rate", "The rated frames divided by their time.", |run| Some(run.frame_rate()));
+    rows.add("Likely range", RANGE, |run| Some(run.speed().range()));
     rows.add("Frames rated", "The sound frames of steady play. All figures here are over these.", |run| {
         (run.rated.frames < run.total.frames).then(|| format!("{} of {}", run.rated.frames, run.total.frames))
     });

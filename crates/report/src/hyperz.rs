@@ -39,12 +39,13 @@ pub struct HyperZRow {
 }
 
 impl HyperZTable {
-    pub(crate) const HEADINGS: [&str; 9] = [
+    pub(crate) const HEADINGS: [&str; 10] = [
         "Hier. Z",
         "Compress",
         "Fast clear",
         "Early Z",
         "Frame rate",
+        "Likely range",
         "Gain",
         "Depth traffic",
         "All traffic",
@@ -74,6 +75,7 @@ impl HyperZTable {
             let Stats { bytes, fragments, seconds, .. } = row.rated.stats;
             let figures = [
                 units::marked(units::frame_rate(row.rated.frame_seconds()), row.speed.unsound),
+                row.speed.range(),
                 units::growth(seconds, self.rows[0].rated.stats.seconds),
                 units::megabytes(row.rated.mean(bytes.depth_read + bytes.depth_write + bytes.depth_clear)),
                 units::megabytes(row.rated.mean(bytes.total)),

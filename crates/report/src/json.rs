@@ -1,7 +1,8 @@
 //! The JSON of `replay` and `compare`.
 
 use crate::{
-    Breakdown, FrameReport, HyperZTable, LogId, Overrides, Phase, Report, Run, SCHEMA, Speed, VERSION, explanation,
+    Breakdown, FrameReport, HyperZTable, LogId, Overrides, Phase, Report, Run, SCHEMA, Speed, VERSION, Verdict,
+    explanation,
 };
 use fillrate_chip::Chip;
 use fillrate_gpu::{Stats, Warning};
@@ -30,8 +31,11 @@ struct ComparisonJson<'a> {
     schema: u64,
     runs: Vec<RunJson<'a>>,
     explanation: Vec<String>,
+    verdicts: &'a [Verdict],
     #[serde(skip_serializing_if = "Option::is_none")]
     breakdown: Option<&'a Breakdown>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    breakdowns: &'a [Breakdown],
     #[serde(skip_serializing_if = "Option::is_none")]
     hyperz: Option<&'a HyperZTable>,
 }
@@ -48,7 +52,9 @@ impl Report {
             schema: SCHEMA,
             runs: self.runs.iter().map(|run| self.run_json(run)).collect(),
             explanation: self.caveat().into_iter().chain(explanation::sentences(self)).collect(),
-            breakdown: self.breakdown.as_ref(),
+            verdicts: &self.verdicts,
+            breakdown: self.breakdowns.first().filter(|breakdown| breakdown.to == self.runs[1].label),
+            breakdowns: &self.breakdowns,
             hyperz: self.hyperz.as_ref(),
         };
         write_json(out, &comparison)

@@ -25,6 +25,7 @@ pub mod sweep;
 mod table;
 pub mod timeline;
 pub mod units;
+mod verdict;
 mod verification;
 
 pub use breakdown::{Breakdown, BreakdownStep, KeyChange};
@@ -37,6 +38,7 @@ pub use phase::Phase;
 pub use report::{LogId, Overrides, Report};
 pub use run::{FrameReport, LeftOut, Run, Speed, Totals};
 pub use table::{Table, printable};
+pub use verdict::Verdict;
 pub use verification::{CaseResult, Finding, Outcome, Verification};
 
 /// The version of the JSON that is written, and the newest that is read. Members may be added without changing it.

@@ -1,6 +1,6 @@
 //! One log on one or more chips.
 
-use crate::{Breakdown, Gallery, HyperZTable, Phase, Run, Totals, units};
+use crate::{Breakdown, Gallery, HyperZTable, Phase, Run, Totals, Verdict, units};
 use fillrate_gpu::Warning;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -17,8 +17,10 @@ pub struct Report {
     pub runs: Vec<Run>,
     /// The log's plainly different phases, unless it has only one or frames were chosen.
     pub phases: Vec<Phase>,
-    /// The steps from the first chip's time to the second's.
-    pub breakdown: Option<Breakdown>,
+    /// How each chip after the first fares against it.
+    pub verdicts: Vec<Verdict>,
+    /// What makes the difference from the first chip to each of the others, if that was asked for.
+    pub breakdowns: Vec<Breakdown>,
     /// One chip under each setting of HyperZ.
     pub hyperz: Option<HyperZTable>,
     /// What was asked for and could not be given, such as frames past the log's end.
@@ -62,8 +64,8 @@ pub struct Overrides {
 impl Report {
     /// A report of these runs alone.
     pub fn new(log: LogId, settings: Overrides, runs: Vec<Run>) -> Self {
-        let (phases, notes, galleries) = Default::default();
-        Self { log, settings, runs, phases, breakdown: None, hyperz: None, notes, galleries }
+        let (phases, verdicts, breakdowns, notes, galleries) = Default::default();
+        Self { log, settings, runs, phases, verdicts, breakdowns, hyperz: None, notes, galleries }
     }
 
     /// Each warning once, with the chips that it concerns unless that is all of them.

@@ -23,6 +23,8 @@ pub struct Run {
     pub warnings: Vec<Warning>,
     /// The reported frames. A sweep keeps none.
     pub frames: Vec<FrameReport>,
+    /// The share by which its rates may be off.
+    pub error: f64,
 }
 
 /// The headline rate of a run.
@@ -31,12 +33,18 @@ pub struct Run {
 pub struct Speed {
     /// The rated frames divided by their time. It is not finite if they took none, and then null in JSON.
     pub fps: f64,
+    /// The low end of the range in which the real card's rate probably lies: see [`Chip::rate_error`].
+    pub fps_low: f64,
+    /// The high end.
+    pub fps_high: f64,
     /// The rate of the slowest of them.
     pub min_fps: f64,
     /// How many they are.
     pub frames: u64,
     /// Some of them are unsound, so this is not the program's true rate on this chip.
     pub unsound: bool,
+    /// The host is charged for the program's own work, which no log holds, and not only for the driver's.
+    pub includes_program_time: bool,
     /// The reported frames that are not rated.
     pub left_out: LeftOut,
 }
@@ -111,6 +119,14 @@ fn hexadecimal<S: Serializer>(hashes: &Option<Hashes>, serializer: S) -> Result<
     serializer.collect_map(hashes.iter().flat_map(named).map(|(name, hash)| (name, format!("{hash:016x}"))))
 }
 
+impl Speed {
+    /// Its range for people, as in `54.1 to 73.1 fps`.
+    pub(crate) fn range(&self) -> String {
+        let Self { fps_low, fps_high, .. } = self;
+        if fps_high.is_finite() { format!("{fps_low:.1} to {fps_high:.1} fps") } else { units::NO_FIGURE.to_owned() }
+    }
+}
+
 impl FrameReport {
     /// The figures of a frame on one chip, without hashes or draws.
     pub fn new(frame: &Frame, cost: &FrameCost) -> Self {
@@ -165,6 +181,7 @@ impl Run {
             left_out: LeftOut::default(),
             warnings: Vec::new(),
             frames: Vec::new(),
+            error: chip.rate_error(),
         }
     }
 
@@ -172,7 +189,9 @@ impl Run {
     pub fn speed(&self) -> Speed {
         let Totals { frames, stats, slowest: (_, slowest), .. } = self.rated;
         let (fps, min_fps) = (frames as f64 / stats.seconds, 1.0 / slowest);
-        Speed { fps, min_fps, frames, unsound: self.is_unsound(), left_out: self.left_out }
+        let (fps_low, fps_high) = (fps * (1.0 - self.error), fps * (1.0 + self.error));
+        let (unsound, includes_program_time) = (self.is_unsound(), self.chip.host.frame_ms > 0.0);
+        Speed { fps, fps_low, fps_high, min_fps, frames, unsound, includes_program_time, left_out: self.left_out }
     }
 
     /// Whether some of its rated frames are unsound.

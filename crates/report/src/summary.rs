@@ -1,7 +1,7 @@
 //! The report for a terminal.
 
 use crate::table::{Table, paragraph, printable};
-use crate::{Report, Run, explanation, figures};
+use crate::{Report, Run, breakdown, explanation, figures};
 use std::fmt;
 
 impl fmt::Display for Report {
@@ -34,8 +34,11 @@ impl fmt::Display for Report {
         for sentence in explanation::sentences(self) {
             f.write_str(&paragraph(&sentence))?;
         }
-        if let Some(breakdown) = &self.breakdown {
+        for breakdown in &self.breakdowns {
             write!(f, "\n{breakdown}")?;
+        }
+        if !self.breakdowns.is_empty() {
+            f.write_str(&paragraph(breakdown::METHOD))?;
         }
         // The end of a long report is all that a terminal still shows.
         write!(f, "{caveat}")

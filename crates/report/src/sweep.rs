@@ -1,8 +1,9 @@
 //! The results of a sweep: one run for each log, chip and combination of the varied keys.
 
-use crate::figures::unit_name;
+use crate::figures::{NO_PROGRAM_TIME, unit_name};
 use crate::flat::Flat;
 use crate::rows::Row;
+use crate::table::paragraph;
 use crate::{Phase, Run, Table, units};
 use serde_json::{Value, json};
 use std::fmt;
@@ -48,6 +49,8 @@ impl SweepRun {
         let later = [
             ("size", json!(format!("{}x{}", run.rated.size.0, run.rated.size.1))),
             ("color_bits", json!(run.rated.color_bits)),
+            ("fps_low", json!(speed.fps_low)),
+            ("fps_high", json!(speed.fps_high)),
             ("min_fps", json!(speed.min_fps)),
             ("rated_frames", json!(speed.frames)),
             ("unsound", json!(speed.unsound)),
@@ -84,6 +87,8 @@ pub(crate) struct Point {
     pub seconds: f64,
     pub bytes: f64,
     pub unsound: bool,
+    includes_program_time: bool,
+    range: String,
     limit: &'static str,
     rated_frames: u64,
     frames: u64,
@@ -100,11 +105,18 @@ impl SweepTable {
             seconds: run.rated.frame_seconds(),
             bytes: run.rated.mean(run.rated.stats.bytes.total),
             unsound: run.is_unsound(),
+            includes_program_time: run.speed().includes_program_time,
+            range: run.speed().range(),
             limit: run.rated.stats.limited_by.most(),
             rated_frames: run.rated.frames,
             frames: run.total.frames,
             unsound_frames: run.total.unsound_frames,
         });
+    }
+
+    /// Says that the program's own time is left out, if it is in every run.
+    pub(crate) fn program_time(&self) -> Option<&'static str> {
+        self.points.iter().all(|point| !point.includes_program_time).then_some(NO_PROGRAM_TIME)
     }
 }
 
@@ -112,7 +124,8 @@ impl Point {
     /// The names of its [`cells`](Self::cells).
     pub fn headings(&self) -> Vec<&str> {
         let keys = self.varied.iter().map(|(key, _)| &key[..]);
-        let figures = ["Frame rate", "Mean frame", "Traffic a frame", "Limited most by", "Frames rated"];
+        let figures =
+            ["Frame rate", "Likely range", "Mean frame", "Traffic a frame", "Limited most by", "Frames rated"];
         ["Log", "Chip"].into_iter().chain(keys).chain(figures).collect()
     }
 
@@ -121,6 +134,7 @@ impl Point {
         let unsound = (self.unsound_frames > 0).then(|| format!(", {} UNSOUND", self.unsound_frames));
         let figures = [
             units::marked(units::frame_rate(self.seconds), self.unsound),
+            self.range.clone(),
             units::milliseconds(self.seconds),
             units::megabytes(self.bytes),
             unit_name(self.limit).to_owned(),
@@ -132,7 +146,7 @@ impl Point {
 
     /// The columns of those cells that hold figures.
     pub fn figure_columns(&self) -> std::ops::Range<usize> {
-        2..self.varied.len() + 5
+        2..self.varied.len() + 6
     }
 }
 
@@ -142,6 +156,7 @@ impl fmt::Display for SweepTable {
         let mut table = Table::words().with_figures_in(first.figure_columns());
         table.row(first.headings());
         self.points.iter().for_each(|point| _ = table.row(point.cells()));
-        table.fmt(f)
+        table.fmt(f)?;
+        self.program_time().map_or(Ok(()), |note| write!(f, "\n{}", paragraph(note)))
     }
 }

@@ -1,50 +1,73 @@
-//! Leads from one chip's frame time to another's in steps, each the result of running a chip in between.
+//! Shares out the difference between two chips' frame times among their parts.
+//!
+//! The first chip is given the second's groups of keys one at a time, and is run after each: once in the order of
+//! [`Group::ALL`], and once in the opposite order. A group's part is the mean of what it changed. Swapping the chips
+//! walks the same two paths backwards, so only the signs change. For n groups this takes 2n runs, where Shapley values
+//! take 2 to the n; the two agree as long as groups interact only in pairs.
 
 use fillrate_chip::{Chip, Group};
 use fillrate_report::{Breakdown, BreakdownStep, KeyChange, Run};
 
-/// The steps from one chip to another, before they are measured. Each takes one more group of keys from the second.
-pub(super) struct Steps(Vec<(BreakdownStep, Chip)>);
+/// A breakdown before it is measured.
+pub(super) struct Design {
+    steps: Vec<BreakdownStep>,
+    /// The chip after each step that changes a key, in their order; then the same for the opposite order.
+    ///
+    /// Each order ends with the second chip as the steps built it. That is run too, and not taken to be the second
+    /// chip, so the parts sum to the difference only if they left out no key. It shares that chip's drawing and caches.
+    pub chips: Vec<Chip>,
+}
 
-impl Steps {
-    /// A group that would make an impossible chip is taken together with the next.
+impl Design {
+    /// A group that would make an impossible chip, in either order, is taken together with the next.
     pub fn between(from: &Chip, to: &Chip) -> Self {
-        let (mut reached, mut chip) = (from.clone(), from.clone());
-        let (mut steps, mut names) = (Vec::new(), Vec::new());
-        for &group in Group::ALL {
-            let before = chip.clone();
-            chip.take_group(group, to);
-            if group.is_rare() && chip == before {
+        let taking = |groups: &[Group]| {
+            let mut chip = from.clone();
+            groups.iter().for_each(|&group| chip.take_group(group, to));
+            chip
+        };
+        let is_listed = |&group: &Group| !group.is_rare() || taking(&[group]) != *from;
+        let order: Vec<_> = Group::ALL.iter().copied().filter(is_listed).collect();
+        let (mut steps, mut forward, mut backward, mut start) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        for end in 1..=order.len() {
+            let (head, tail) = order.split_at(end);
+            if !tail.is_empty() && [head, tail].iter().any(|groups| taking(groups).validate().is_err()) {
                 continue;
             }
-            names.push(group.name());
-            if chip.validate().is_ok() {
-                let differing = reached.values().zip(chip.values()).filter(|((_, from), (_, to))| from != to);
-                let keys = differing.map(|((key, from), (_, to))| KeyChange::new(key, from, to)).collect();
-                steps.push((BreakdownStep::new(std::mem::take(&mut names).join(" and "), keys), chip.clone()));
-                reached = chip.clone();
+            let groups = &head[start..];
+            let keys = changes(from, &taking(groups));
+            if !keys.is_empty() {
+                forward.push(taking(head));
+                backward.push(taking(&order[start..]));
             }
+            let names: Vec<_> = groups.iter().map(|group| group.name()).collect();
+            steps.push(BreakdownStep::new(names.join(" and "), keys));
+            start = end;
         }
-        Self(steps)
+        Self { steps, chips: forward.into_iter().chain(backward.into_iter().rev()).collect() }
     }
 
-    /// The chip after each step that changes a key.
-    ///
-    /// The last is the second chip as the steps built it. It is run too, and not taken to be that chip, so the steps sum
-    /// to the difference only if they left out no key. It shares that chip's drawing and caches, and costs little.
-    pub fn chips(&self) -> Vec<Chip> {
-        self.0.iter().filter(|(step, _)| !step.keys.is_empty()).map(|(_, chip)| chip.clone()).collect()
-    }
-
-    /// The breakdown, given the runs of the two ends and of [`chips`](Self::chips).
-    pub fn measure(self, from: &Run, between: &[Run], to: &Run) -> Breakdown {
-        let mut times = between.iter().map(|run| run.rated.frame_seconds());
-        let mut so_far = from.rated.frame_seconds();
-        let measure = |(mut step, _): (BreakdownStep, Chip)| {
-            step.seconds_after = if step.keys.is_empty() { so_far } else { times.next().unwrap_or(so_far) };
-            step.seconds = step.seconds_after - std::mem::replace(&mut so_far, step.seconds_after);
-            step
+    /// The breakdown, given the runs of the two ends and the mean frame time of each of [`chips`](Self::chips).
+    pub fn measure(mut self, from: &Run, to: &Run, seconds: &[f64]) -> Breakdown {
+        let start = from.rated.frame_seconds();
+        let differences = |path: &[f64]| -> Vec<f64> {
+            path.iter().scan(start, |before, &after| Some(after - std::mem::replace(before, after))).collect()
         };
-        Breakdown::new(from, to, self.0.into_iter().map(measure).collect())
+        let (forward, backward) = seconds.split_at(seconds.len() / 2);
+        let pairs = differences(forward).into_iter().zip(differences(backward).into_iter().rev());
+        for (step, (forward, backward)) in self.steps.iter_mut().filter(|step| !step.keys.is_empty()).zip(pairs) {
+            step.seconds = forward.midpoint(backward);
+        }
+        let mut so_far = start;
+        for step in &mut self.steps {
+            so_far += step.seconds;
+            step.seconds_after = so_far;
+        }
+        Breakdown::new(from, to, self.steps)
     }
+}
+
+fn changes(from: &Chip, to: &Chip) -> Vec<KeyChange> {
+    let differing = from.values().zip(to.values()).filter(|((key, from), (_, to))| from != to && key.is_physical());
+    differing.map(|((key, from), (_, to))| KeyChange::new(key, from, to)).collect()
 }

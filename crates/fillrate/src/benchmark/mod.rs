@@ -2,14 +2,17 @@
 
 mod breakdown;
 mod hyperz;
+mod rerun;
+mod verdict;
 
 use crate::runner::{self, RunSpec, distinct_labels};
 use crate::{Error, Log, Observer, Result, Selection};
-use breakdown::Steps;
+use breakdown::Design;
 use derive_setters::Setters;
 use fillrate_chip::Chip;
 use fillrate_gpu::{ColorBits, Frame, FrameCost, Gpu, Options};
 use fillrate_report::{Gallery, HyperZTable, Overrides, Report};
+use rerun::Rerun;
 
 /// Each chip that draws differently keeps its own copy of the log's textures.
 const MAX_CHIPS: usize = 32;
@@ -40,7 +43,7 @@ pub struct Benchmark {
     pub options: Options,
     /// Reports and rates exactly these frames. Otherwise all are reported, and the sound ones of steady play are rated.
     pub frames: Option<Selection>,
-    /// Runs the chips between the first two, for [`Report::breakdown`].
+    /// Runs the chips between the first and each other, for [`Report::breakdowns`].
     pub breakdown: bool,
     /// Runs every setting of HyperZ, for [`Report::hyperz`]: on the first chip that has any, or else on the first.
     pub hyperz: bool,
@@ -65,22 +68,25 @@ impl Benchmark {
         }
     }
 
-    /// Reads the log once for all chips.
+    /// Reads the log once for all chips and the first breakdown, and again for further breakdowns.
     pub fn run(&self) -> Result<Report> {
+        // Whether a chip can feed the monitor is known only with the log's window. If one of the first breakdown
+        // cannot, the compared chips are run without it.
         match self.run_observed(Vec::new()) {
-            // Whether a chip can feed the monitor is known only with the log's window. If the run succeeds without the
-            // chips in between, one of those was at fault.
-            Err(Error::InLog { cause, .. }) if self.breakdown && matches!(*cause, fillrate_gpu::Error::Chip(_)) => {
-                let mut report = self.clone().with_breakdown(false).run()?;
-                report.notes.push(format!("there is no breakdown, since a chip in between is impossible: {cause}"));
-                Ok(report)
+            Err(error) if self.breakdown && error.is_impossible_chip() => {
+                self.explain(self.compare(Vec::new(), false)?)
             }
             outcome => outcome,
         }
     }
 
-    /// The same, with observers on the first chip. An impossible chip in the breakdown is an error here.
+    /// The same, with observers on the first chip. An impossible chip in the first breakdown is an error here.
     pub fn run_observed(&self, observers: Vec<&mut dyn Observer>) -> Result<Report> {
+        self.explain(self.compare(observers, self.breakdown)?)
+    }
+
+    /// The first reading. The first breakdown can be part of it, which saves drawing both its ends again.
+    fn compare(&self, observers: Vec<&mut dyn Observer>, first_breakdown: bool) -> Result<Report> {
         let count = self.chips.len();
         if !(1..=MAX_CHIPS).contains(&count) {
             return Err(Error::Invalid(format!(
@@ -88,8 +94,8 @@ impl Benchmark {
             )));
         }
         let chips: Vec<&Chip> = self.chips.iter().map(|(_, chip)| chip).collect();
-        let steps = chips.get(1).filter(|_| self.breakdown).map(|second| Steps::between(chips[0], second));
-        let between = steps.as_ref().map(Steps::chips).unwrap_or_default();
+        let design = chips.get(1).filter(|_| first_breakdown).map(|second| Design::between(chips[0], second));
+        let between = design.as_ref().map(|design| design.chips.clone()).unwrap_or_default();
         let hyperz_of = self.hyperz.then(|| chips.iter().position(|chip| hyperz::has_any(chip)).unwrap_or(0));
         let switched = hyperz_of.map(|index| hyperz::chips(chips[index])).unwrap_or_default();
 
@@ -98,7 +104,7 @@ impl Benchmark {
         let mut specs: Vec<_> = distinct_labels(&self.chips).into_iter().zip(chips).map(compared).collect();
         specs.iter_mut().zip(&mut galleries).for_each(|(spec, gallery)| spec.observers.push(gallery));
         observers.into_iter().for_each(|observer| specs[0].observers.push(observer));
-        let steps_end = count + between.len();
+        let between_end = count + between.len();
         specs.extend(between.into_iter().chain(switched).map(|chip| RunSpec::totals("", chip)));
         let results = runner::run(&self.log, specs, &self.options, self.frames.as_ref())?;
 
@@ -106,11 +112,30 @@ impl Benchmark {
         let with_digest = self.digest && !(self.log.is_live() && self.frames.is_some());
         let mut report = Report::new(self.log.identify(with_digest)?, self.overrides(), results.runs);
         let runs = &report.runs;
-        report.breakdown = steps.map(|steps| steps.measure(&runs[0], &runs[count..steps_end], &runs[1]));
-        report.hyperz = hyperz_of.map(|index| HyperZTable::new(&runs[index].label, &runs[steps_end..]));
+        let seconds: Vec<_> = runs[count..between_end].iter().map(|run| run.rated.frame_seconds()).collect();
+        report.breakdowns.extend(design.map(|design| design.measure(&runs[0], &runs[1], &seconds)));
+        report.verdicts = runs[1..count].iter().map(|other| verdict::verdict(&runs[0], other)).collect();
+        report.hyperz = hyperz_of.map(|index| HyperZTable::new(&runs[index].label, &runs[between_end..]));
         report.runs.truncate(count);
         (report.phases, report.galleries) = (results.phases, galleries);
         report.notes.extend(results.note);
+        Ok(report)
+    }
+
+    /// Adds what takes further readings.
+    fn explain(&self, mut report: Report) -> Result<Report> {
+        let rerun = Rerun::new(&self.log, &self.options, &report.runs[0]);
+        let first = &report.runs[0];
+        for other in report.runs[1 + report.breakdowns.len()..].iter().filter(|_| self.breakdown) {
+            let design = Design::between(&first.chip, &other.chip);
+            match rerun.frame_seconds(&design.chips) {
+                Err(error) if error.is_impossible_chip() => report.notes.push(format!(
+                    "there is no breakdown for {}, since a chip in between is impossible: {error}",
+                    other.label
+                )),
+                seconds => report.breakdowns.push(design.measure(first, other, &seconds?)),
+            }
+        }
         Ok(report)
     }
 

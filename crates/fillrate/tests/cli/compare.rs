@@ -1,4 +1,4 @@
-use crate::sandbox::{ARENA, NUMBERED, Sandbox, items};
+use crate::sandbox::{ARENA, NUMBERED, Sandbox, csv_rows, items};
 use serde_json::Value;
 
 fn frame_seconds(run: &Value) -> f64 {
@@ -9,31 +9,89 @@ fn frame_seconds(run: &Value) -> f64 {
 fn each_run_is_that_of_a_replay() {
     let sandbox = Sandbox::new();
     let chips = ["tnt", "radeon-ddr", "tnt,memory.mhz=150"];
-    let comparison = sandbox.json(&format!("compare {ARENA} --hashes --why --chip {}", chips.join(" --chip ")));
+    let comparison = sandbox.json(&format!("compare {ARENA} --hashes --no-why --chip {}", chips.join(" --chip ")));
     assert_eq!(
         comparison["runs"],
         Value::from_iter(chips.map(|chip| sandbox.json(&format!("replay {ARENA} --hashes --chip {chip}"))))
     );
 }
 
-#[test]
-fn the_breakdown_sums_to_the_difference() {
-    let comparison = Sandbox::new().json(&format!("compare {ARENA} --chip tnt --chip radeon-ddr"));
-    let steps = items(&comparison["breakdown"]["steps"]);
-    let sum: f64 = steps.iter().map(|step| step["seconds"].as_f64().unwrap()).sum();
-    let difference = frame_seconds(&comparison["runs"][1]) - frame_seconds(&comparison["runs"][0]);
-    assert!(difference < 0.0 && (sum - difference).abs() < 1e-12, "{sum} against {difference}");
+/// A log that is quick to run on the many chips of a breakdown.
+const LAYERS: &str = "scene:overdraw,frames=1,width=160,height=120";
+
+/// The seconds of each part of a breakdown.
+fn parts(breakdown: &Value) -> Vec<f64> {
+    items(&breakdown["steps"]).iter().map(|step| step["seconds"].as_f64().unwrap()).collect()
 }
 
 #[test]
-fn a_step_is_the_run_of_the_chip_in_between() {
+fn each_breakdown_sums_to_the_difference_and_a_swap_flips_its_signs() {
     let sandbox = Sandbox::new();
-    let comparison = sandbox.json(&format!("compare {ARENA} --chip tnt --chip tnt,core_mhz=180,memory.bus_bits=64"));
-    let steps = items(&comparison["breakdown"]["steps"]);
-    let changed: Vec<_> = steps.iter().filter(|step| step["seconds"] != 0.0).map(|step| &step["name"]).collect();
-    assert_eq!(changed, ["clock", "bus"]);
-    let between = frame_seconds(&sandbox.json(&format!("replay {ARENA} --chip tnt,core_mhz=180")));
-    assert!((steps[0]["seconds_after"].as_f64().unwrap() - between).abs() < 1e-15);
+    let chips = ["tnt2-ultra", "geforce2-gts", "radeon-ddr,early_z=true,host.frame_ms=1"];
+    let comparison = sandbox.json(&format!("compare {LAYERS} --chip {}", chips.join(" --chip ")));
+    assert_eq!((items(&comparison["breakdowns"]).len(), &comparison["breakdowns"][0]), (2, &comparison["breakdown"]));
+    for (breakdown, chip) in items(&comparison["breakdowns"]).iter().zip(&chips[1..]) {
+        let swapped = sandbox.json(&format!("compare {LAYERS} --chip {chip} --chip {}", chips[0]));
+        let difference = frame_seconds(&swapped["runs"][0]) - frame_seconds(&swapped["runs"][1]);
+        let sum: f64 = parts(breakdown).iter().sum();
+        assert!(difference != 0.0 && (sum - difference).abs() < 1e-12, "{sum} against {difference}");
+        assert_eq!(parts(breakdown), parts(&swapped["breakdown"]).iter().map(|part| -part).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_part_is_the_mean_of_what_it_changes_first_and_last() {
+    let sandbox = Sandbox::new();
+    let changes = ["core_mhz=180", "memory.bus_bits=64"];
+    let comparison = sandbox.json(&format!("compare {LAYERS} --chip tnt --chip tnt,{}", changes.join(",")));
+    let [neither, clock, bus, both] = ["", changes[0], changes[1], &changes.join(",")]
+        .map(|changes| frame_seconds(&sandbox.json(&format!("replay {LAYERS} --chip tnt,{changes}"))));
+    let expected = [(clock - neither + both - bus) / 2.0, (bus - neither + both - clock) / 2.0];
+    let mut found = parts(&comparison["breakdown"]);
+    found.retain(|&part| part != 0.0);
+    assert!(found.len() == 2 && found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-15), "{found:?}");
+}
+
+#[test]
+fn a_rate_has_the_range_of_its_chips_error() {
+    let sandbox = Sandbox::new();
+    let arguments = "scene:z-order --chip tnt,accuracy.error=0.25";
+    let speed = &sandbox.json(&format!("replay {arguments}"))["speed"];
+    let [fps, low, high] = ["fps", "fps_low", "fps_high"].map(|name| speed[name].as_f64().unwrap());
+    assert!((low / fps - 0.75).abs() < 1e-12 && (high / fps - 1.25).abs() < 1e-12);
+    let row = &csv_rows(&sandbox.ok(&format!("sweep {arguments} --csv -")))[0];
+    assert!((row["fps_low"].parse::<f64>().unwrap() / low - 1.0).abs() < 1e-12);
+    let range = format!("{low:.1} to {high:.1} fps");
+    for command in ["replay", "sweep"] {
+        assert!(sandbox.ok(&format!("{command} {arguments} --html a.html")).contains(&range), "{command}");
+        assert!(sandbox.read("a.html").contains(&range), "{command}");
+    }
+}
+
+#[test]
+fn a_race_within_the_error_is_too_close_to_call() {
+    // The program's time sets the pace, so the lead is known.
+    let is_too_close = |second: &str| {
+        let chips = format!("--chip tnt,host.frame_ms=1000 --chip {second} --set accuracy.error=0.1 --no-why");
+        let comparison = Sandbox::new().json(&format!("compare scene:z-order {chips}"));
+        let too_close = comparison["verdicts"][0]["too_close"] == true;
+        assert_eq!(comparison["explanation"][0].as_str().unwrap().contains("too close to call"), too_close);
+        too_close
+    };
+    // The ranges meet at a lead of 1.1 / 0.9.
+    assert!(is_too_close("radeon-ddr,host.frame_ms=1200") && !is_too_close("radeon-ddr,host.frame_ms=1250"));
+    // One card shares its error with itself.
+    assert!(is_too_close("tnt,host.frame_ms=1010") && !is_too_close("tnt,host.frame_ms=1050"));
+}
+
+#[test]
+fn a_report_says_when_the_programs_time_is_left_out_and_its_page_marks_guesses() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.ok("replay scene:z-order --html a.html").contains("program's own time"));
+    assert!(!sandbox.ok("replay scene:z-order --set host.frame_ms=2").contains("program's own time"));
+    let page = sandbox.read("a.html");
+    let row = |key: &str| page.split("<tr").find(|row| row.contains(&format!(">{key}<"))).unwrap();
+    assert!(row("display.refresh_hz").contains("(guess)") && !row("core_mhz").contains("(guess)"));
 }
 
 #[test]

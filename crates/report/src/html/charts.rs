@@ -88,7 +88,7 @@ impl StackedBars {
 
 /// One bar of the waterfall.
 pub(super) struct WaterfallBar {
-    pub class: &'static str,
+    pub class: String,
     pub label: String,
     pub left: String,
     pub width: String,
@@ -96,11 +96,11 @@ pub(super) struct WaterfallBar {
     pub tip: String,
 }
 
-pub(super) fn waterfall(breakdown: &Breakdown) -> Vec<WaterfallBar> {
+pub(super) fn waterfall(breakdown: &Breakdown, runs: &[Run]) -> Vec<WaterfallBar> {
     let longest = breakdown.steps.iter().map(|step| step.seconds_after).fold(breakdown.from_seconds, f64::max);
     let length = |seconds: f64| percent(units::ratio(seconds, longest).unwrap_or(0.0));
-    let end = |class, label: &str, seconds| WaterfallBar {
-        class,
+    let end = |label: &str, seconds| WaterfallBar {
+        class: format!("series{}", runs.iter().position(|run| run.label == label).unwrap_or(0) % 8),
         label: label.to_owned(),
         left: length(0.0),
         width: length(seconds),
@@ -108,15 +108,14 @@ pub(super) fn waterfall(breakdown: &Breakdown) -> Vec<WaterfallBar> {
         tip: String::new(),
     };
     let steps = breakdown.steps.iter().filter(|step| !step.keys.is_empty()).map(|step| WaterfallBar {
-        class: if step.seconds > 0.0 { "loss" } else { "gain" },
+        class: if step.seconds > 0.0 { "loss" } else { "gain" }.to_owned(),
         label: step.name.clone(),
         left: length(step.seconds_after - step.seconds.max(0.0)),
         width: length(step.seconds.abs()),
         figure: units::signed_milliseconds(step.seconds),
         tip: step.changes(usize::MAX).join("\n"),
     });
-    let (first, last) =
-        (end("series0", &breakdown.from, breakdown.from_seconds), end("series1", &breakdown.to, breakdown.to_seconds));
+    let (first, last) = (end(&breakdown.from, breakdown.from_seconds), end(&breakdown.to, breakdown.to_seconds));
     [first].into_iter().chain(steps).chain([last]).collect()
 }
 

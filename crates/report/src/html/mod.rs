@@ -23,7 +23,7 @@ struct Page<'a> {
     unsound: Option<String>,
     cards: Vec<ChipPanel<'a>>,
     sentences: Vec<String>,
-    waterfall: Vec<WaterfallBar>,
+    waterfalls: Vec<Vec<WaterfallBar>>,
     hyperz: Option<(&'a str, Grid)>,
     frames: Frames,
     traffic: StackedBars,
@@ -40,8 +40,8 @@ struct Page<'a> {
 struct ChipPanel<'a> {
     label: &'a str,
     rate: String,
-    speed: String,
-    facts: [Fact; 5],
+    caption: String,
+    facts: [Fact; 6],
 }
 
 struct Fact {
@@ -59,13 +59,15 @@ impl Report {
 
 fn page(report: &Report) -> String {
     let (runs, galleries) = (&report.runs[..], &report.galleries[..]);
+    let captions = report.verdicts.iter().map(|verdict| verdict.caption(&runs[0]));
+    let captions = ["the baseline".to_owned()].into_iter().chain(captions);
     let mut page = Page {
         log: &report.log.name,
         subtitle: format!("{}, on {}", report.scope(), report.labels().collect::<Vec<_>>().join(", ")),
         unsound: report.caveat(),
-        cards: runs.iter().map(|run| ChipPanel::new(run, &runs[0])).collect(),
+        cards: runs.iter().zip(captions).map(|(run, caption)| ChipPanel::new(run, caption)).collect(),
         sentences: explanation::sentences(report),
-        waterfall: report.breakdown.as_ref().map(charts::waterfall).unwrap_or_default(),
+        waterfalls: report.breakdowns.iter().map(|breakdown| charts::waterfall(breakdown, runs)).collect(),
         hyperz: report.hyperz.as_ref().map(|table| (&table.chip[..], tables::hyperz(table))),
         frames: Frames::default(),
         traffic: StackedBars::traffic(runs),
@@ -82,19 +84,15 @@ fn page(report: &Report) -> String {
 }
 
 impl<'a> ChipPanel<'a> {
-    fn new(run: &'a Run, first: &Run) -> Self {
+    fn new(run: &'a Run, caption: String) -> Self {
         let totals = &run.rated;
         let fact = |label, value, tip| Fact { label, value, tip };
         Self {
             label: &run.label,
             rate: run.frame_rate(),
-            speed: if std::ptr::eq(run, first) {
-                "the baseline".to_owned()
-            } else {
-                let proviso = if run.is_unsound() || first.is_unsound() { ", on unsound or unequal work" } else { "" };
-                format!("{} {}{proviso}", explanation::relative_speed(first, run), first.label)
-            },
+            caption,
             facts: [
+                fact("Likely range", run.speed().range(), figures::RANGE),
                 fact("Mean frame", units::milliseconds(totals.frame_seconds()), "The time that the card would take."),
                 fact(
                     "Limited most by",

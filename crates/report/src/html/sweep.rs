@@ -23,11 +23,11 @@ struct Page {
 impl SweepTable {
     /// One self-contained page, with plots against the first varied key.
     pub fn html(&self) -> String {
-        page(&self.points)
+        page(&self.points, self.program_time())
     }
 }
 
-fn page(all: &[Point]) -> String {
+fn page(all: &[Point], note: Option<&str>) -> String {
     let points = &all[..all.len().min(MAX_RUNS)];
     let none = Point::default();
     let first = points.first().unwrap_or(&none);
@@ -40,6 +40,7 @@ fn page(all: &[Point]) -> String {
     if axes.lines.len() > MAX_LINES {
         subtitle += &format!("; the first {MAX_LINES} of {} lines are plotted", axes.lines.len());
     }
+    subtitle.extend(note.map(|note| format!(". {note}")));
     let column = |(place, title)| {
         if first.figure_columns().contains(&place) { Column::figures(title) } else { Column::words(title) }
     };

@@ -4,7 +4,7 @@ use super::grid::{Cell, Column, Grid};
 use crate::gallery::Gallery;
 use crate::units::{self, NO_FIGURE};
 use crate::{HyperZTable, Report, counters, figures};
-use fillrate_chip::Key;
+use fillrate_chip::{Constant, Definition, Key, Origin};
 use fillrate_gpu::{Counter, DrawCost};
 
 const MAX_WARNINGS: usize = 200;
@@ -39,12 +39,20 @@ pub(super) fn counters(report: &Report) -> Grid {
 pub(super) fn chips(report: &Report) -> Grid {
     let mut grid = Grid::by_chip("Key", report.labels());
     grid.columns.push(Column::words("Meaning"));
-    let mut chips: Vec<_> = report.runs.iter().map(|run| run.chip.values()).collect();
+    let definitions: Vec<_> = report.runs.iter().map(|run| Definition::of(&run.chip)).collect();
+    let mut chips: Vec<_> = definitions.iter().map(Definition::constants).collect();
     for key in Key::all() {
-        let values: Vec<_> = chips.iter_mut().filter_map(Iterator::next).map(|(_, value)| value).collect();
-        let cells = values.iter().map(|value| Cell::text(value.to_string()));
+        let constants: Vec<_> = chips.iter_mut().filter_map(Iterator::next).collect();
+        let cells = constants.iter().map(|&Constant { value, origin, source, .. }| {
+            let mark = match origin {
+                Origin::Assumed => " (guess)",
+                Origin::Fitted => " (fitted)",
+                _ => "",
+            };
+            Cell::text(format!("{value}{mark}")).with_tip(format!("{origin}: {source}"))
+        });
         let row = grid.row([Cell::text(key.path())].into_iter().chain(cells).chain([Cell::text(key.meaning())]));
-        row.class = values.iter().any(|value| *value != values[0]).then_some("marked");
+        row.class = constants.iter().any(|constant| constant.value != constants[0].value).then_some("marked");
     }
     grid
 }

@@ -32,7 +32,7 @@ pub struct Args {
     /// A preset or a RON file, with overrides as in tnt,core_mhz=110; once for each chip
     #[arg(long = "chip", value_name = "CHIP")]
     chips: Vec<ChipSpec>,
-    /// Run the chips between the first two, for a breakdown of their difference [default: with two chips or --html]
+    /// Break down the difference of each chip from the first, part by part [default: with two chips, --html or --json]
     #[arg(long)]
     why: bool,
     /// Leave the breakdown out, and save its time
@@ -63,13 +63,15 @@ impl Args {
             "give a log and two or more chips, as in `--chip tnt --chip radeon-ddr`, or else two JSON reports"
         );
         ensure!(!self.report.draws || self.report.json.is_some(), "--draws needs --json to write them to");
-        let why = !self.no_why && (self.why || count == 2 || self.report.html.is_some());
+        let why = !self.no_why && (self.why || count == 2 || self.report.html.is_some() || self.report.json.is_some());
 
         let (benchmark, outputs) = self.report.prepare(&self.first, &self.chips, &self.run)?;
         let suggest_why = !why && !self.no_why && count > 2 && outputs.files.stdout_is_free();
         outputs.publish(&benchmark.with_breakdown(why).run()?, Report::write_comparison_json)?;
         if suggest_why {
-            console::print("Add --why for the steps from the first chip's time to the second's.\n")?;
+            console::print(
+                "Add --why to see what each part of a chip contributes to its difference from the first.\n",
+            )?;
         }
         Ok(ExitCode::SUCCESS)
     }
