@@ -1,7 +1,7 @@
 //! How far the figures of any chip can be trusted, judged by the preset that it most resembles.
 
 use crate::file::Settings;
-use crate::{Chip, Definition, Key, Origin, Preset, Value};
+use crate::{Chip, Definition, Group, Key, Origin, Preset, Value};
 use std::sync::LazyLock;
 
 /// The error that is added by doubling or halving a number, or by changing a switch. This is a guess: no measurement
@@ -44,13 +44,6 @@ impl Definition {
     }
 }
 
-impl Key {
-    /// Whether it describes the PC, which the cards of one comparison share.
-    pub fn is_of_host(&self) -> bool {
-        self.path.starts_with("host.")
-    }
-}
-
 /// The first of the presets whose cards are least distant from this one.
 fn nearest_preset(chip: &Chip) -> &'static Definition {
     static PRESETS: LazyLock<Vec<Definition>> =
@@ -61,7 +54,7 @@ fn nearest_preset(chip: &Chip) -> &'static Definition {
 
 /// The pairs of values in which two cards differ.
 fn card_differences(a: &Chip, b: &Chip) -> impl Iterator<Item = (Value, Value)> + use<> {
-    let differs = |key: &Key, a, b| a != b && key.is_physical() && !key.is_of_host();
+    let differs = |key: &Key, a, b| a != b && key.is_physical() && key.group != Group::Host;
     a.values().zip(b.values()).filter_map(move |((key, a), (_, b))| differs(key, a, b).then_some((a, b)))
 }
 

@@ -82,9 +82,9 @@ pub use fillrate_report::Report;
 /// A chip's keys, the presets, and where their constants came from.
 pub mod chip {
     pub use fillrate_chip::{
-        Accuracy, Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PC, DEFAULT_PRESET, Definition, Display,
-        Error, FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pc, Pixel, Preset, Raster, Sli,
-        Texture, Tiler, Value,
+        Accuracy, Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PC, DEFAULT_PRESET, Definition,
+        Display, Error, FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pc, Pixel, Preset,
+        Raster, Sli, Texture, Tiler, Value,
     };
 }
 
@@ -104,9 +104,9 @@ pub mod report {
     pub use fillrate_report::rows::{Format, Row};
     pub use fillrate_report::sweep::{SweepRun, SweepTable};
     pub use fillrate_report::{
-        Breakdown, BreakdownStep, CaseResult, DrawInspection, DrawList, Finding, FrameInspection, FrameReport,
-        HyperZRow, HyperZTable, Inspection, KeyChange, LeftOut, LogId, LogInfo, Outcome, Overrides, Phase, Run, Speed,
-        Totals, Verdict, Verification, write_json,
+        Breakdown, BreakdownStep, CaseResult, DrawInspection, DrawList, Effect, Finding, FrameInspection, FrameReport,
+        HyperZRow, HyperZTable, Inspection, KeyChange, LeftOut, LogId, LogInfo, Outcome, Overrides, Phase, Run,
+        Sensitivity, Speed, Totals, Verdict, Verification, write_json,
     };
 }
 

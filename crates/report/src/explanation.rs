@@ -17,6 +17,7 @@ pub(crate) fn sentences(report: &Report) -> Vec<String> {
         report.verdicts.iter().zip(others).map(|(verdict, other)| verdict.sentence(first, other)).collect();
     sentences.extend(report.runs.iter().map(bottleneck));
     sentences.extend(report.breakdowns.iter().filter_map(Breakdown::sentence));
+    sentences.extend(report.sensitivities().map(|(run, sensitivity)| sensitivity.sentence(run)));
     sentences.extend(rated_frames(first));
     sentences.extend(phases(&report.phases, first));
     let lacks_program_time = report.runs.iter().filter(|run| !run.speed().includes_program_time);

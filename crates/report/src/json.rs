@@ -1,7 +1,7 @@
 //! The JSON of `replay` and `compare`.
 
 use crate::{
-    Breakdown, FrameReport, HyperZTable, LogId, Overrides, Phase, Report, Run, SCHEMA, Speed, VERSION, Verdict,
+    Breakdown, FrameReport, HyperZTable, LogId, Overrides, Phase, Report, SCHEMA, Sensitivity, Speed, VERSION, Verdict,
     explanation,
 };
 use fillrate_chip::Chip;
@@ -19,6 +19,8 @@ struct RunJson<'a> {
     warnings: &'a [Warning],
     unsound_frames: u64,
     speed: Speed,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sensitivity: Option<&'a Sensitivity>,
     phases: &'a [Phase],
     total: &'a Stats,
     frames: &'a [FrameReport],
@@ -43,14 +45,14 @@ struct ComparisonJson<'a> {
 impl Report {
     /// Writes the first run, as `replay --json` does.
     pub fn write_replay_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_json(out, &RunJson { hyperz: self.hyperz.as_ref(), ..self.run_json(&self.runs[0]) })
+        write_json(out, &RunJson { hyperz: self.hyperz.as_ref(), ..self.run_json(0) })
     }
 
     /// Writes all runs, as `compare --json` does.
     pub fn write_comparison_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let comparison = ComparisonJson {
             schema: SCHEMA,
-            runs: self.runs.iter().map(|run| self.run_json(run)).collect(),
+            runs: (0..self.runs.len()).map(|index| self.run_json(index)).collect(),
             explanation: self.caveat().into_iter().chain(explanation::sentences(self)).collect(),
             verdicts: &self.verdicts,
             breakdown: self.breakdowns.first().filter(|breakdown| breakdown.to == self.runs[1].label),
@@ -60,7 +62,8 @@ impl Report {
         write_json(out, &comparison)
     }
 
-    fn run_json<'a>(&'a self, run: &'a Run) -> RunJson<'a> {
+    fn run_json(&self, index: usize) -> RunJson<'_> {
+        let run = &self.runs[index];
         RunJson {
             schema: SCHEMA,
             fillrate: VERSION,
@@ -70,6 +73,7 @@ impl Report {
             warnings: &run.warnings,
             unsound_frames: run.total.unsound_frames,
             speed: run.speed(),
+            sensitivity: self.sensitivities.get(index),
             phases: &self.phases,
             total: &run.total.stats,
             frames: &run.frames,

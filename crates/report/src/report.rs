@@ -1,6 +1,6 @@
 //! One log on one or more chips.
 
-use crate::{Breakdown, Gallery, HyperZTable, Phase, Run, Totals, Verdict, units};
+use crate::{Breakdown, Gallery, HyperZTable, Phase, Run, Sensitivity, Totals, Verdict, units};
 use fillrate_gpu::Warning;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -21,6 +21,8 @@ pub struct Report {
     pub verdicts: Vec<Verdict>,
     /// What makes the difference from the first chip to each of the others, if that was asked for.
     pub breakdowns: Vec<Breakdown>,
+    /// For each run, how much its rate depends on assumed constants, if that was asked for.
+    pub sensitivities: Vec<Sensitivity>,
     /// One chip under each setting of HyperZ.
     pub hyperz: Option<HyperZTable>,
     /// What was asked for and could not be given, such as frames past the log's end.
@@ -64,8 +66,8 @@ pub struct Overrides {
 impl Report {
     /// A report of these runs alone.
     pub fn new(log: LogId, settings: Overrides, runs: Vec<Run>) -> Self {
-        let (phases, verdicts, breakdowns, notes, galleries) = Default::default();
-        Self { log, settings, runs, phases, verdicts, breakdowns, hyperz: None, notes, galleries }
+        let (phases, verdicts, breakdowns, sensitivities, notes, galleries) = Default::default();
+        Self { log, settings, runs, phases, verdicts, breakdowns, sensitivities, hyperz: None, notes, galleries }
     }
 
     /// Each warning once, with the chips that it concerns unless that is all of them.
@@ -83,6 +85,10 @@ impl Report {
         }
         let chips = |labels: Vec<&str>| (labels.len() < self.runs.len()).then(|| labels.join(", "));
         warnings.into_iter().map(|(labels, warning)| (chips(labels), warning)).collect()
+    }
+
+    pub(crate) fn sensitivities(&self) -> impl Iterator<Item = (&Run, &Sensitivity)> {
+        self.runs.iter().zip(&self.sensitivities)
     }
 
     pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {

@@ -190,7 +190,9 @@ impl Run {
         let Totals { frames, stats, slowest: (_, slowest), .. } = self.rated;
         let (fps, min_fps) = (frames as f64 / stats.seconds, 1.0 / slowest);
         let (fps_low, fps_high) = (fps * (1.0 - self.error), fps * (1.0 + self.error));
-        let (unsound, includes_program_time) = (self.is_unsound(), self.chip.host.frame_ms > 0.0);
+        let host = &self.chip.host;
+        let (unsound, includes_program_time) =
+            (self.is_unsound(), host.frame_ms > 0.0 || host.frame_clocks * host.mhz > 0.0);
         Speed { fps, fps_low, fps_high, min_fps, frames, unsound, includes_program_time, left_out: self.left_out }
     }
 

@@ -30,6 +30,9 @@ impl fmt::Display for Report {
         if let Some(hyperz) = &self.hyperz {
             write!(f, "\n{hyperz}")?;
         }
+        for (run, sensitivity) in self.sensitivities() {
+            f.write_str(&sensitivity.table(run))?;
+        }
         writeln!(f)?;
         for sentence in explanation::sentences(self) {
             f.write_str(&paragraph(&sentence))?;

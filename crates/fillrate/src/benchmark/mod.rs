@@ -3,6 +3,7 @@
 mod breakdown;
 mod hyperz;
 mod rerun;
+mod sensitivity;
 mod verdict;
 
 use crate::runner::{self, RunSpec, distinct_labels};
@@ -47,6 +48,8 @@ pub struct Benchmark {
     pub breakdown: bool,
     /// Runs every setting of HyperZ, for [`Report::hyperz`]: on the first chip that has any, or else on the first.
     pub hyperz: bool,
+    /// Runs each assumed constant of each chip at both ends of its plausible range, for [`Report::sensitivities`].
+    pub sensitivity: bool,
     /// Keeps pictures, heat maps and the costliest draws, for [`Report::html`].
     pub pictures: bool,
     /// Hashes the log's files, so that saved reports can be matched. It is on by default.
@@ -63,12 +66,13 @@ impl Benchmark {
             frames: None,
             breakdown: false,
             hyperz: false,
+            sensitivity: false,
             pictures: false,
             digest: true,
         }
     }
 
-    /// Reads the log once for all chips and the first breakdown, and again for further breakdowns.
+    /// Reads the log once for all chips and the first breakdown, and again for further breakdowns and sensitivity.
     pub fn run(&self) -> Result<Report> {
         // Whether a chip can feed the monitor is known only with the log's window. If one of the first breakdown
         // cannot, the compared chips are run without it.
@@ -134,6 +138,16 @@ impl Benchmark {
                     other.label
                 )),
                 seconds => report.breakdowns.push(design.measure(first, other, &seconds?)),
+            }
+        }
+        if self.sensitivity && first.rated.frames > 0 {
+            match sensitivity::measure(&report.runs, &rerun) {
+                Err(error) if error.is_impossible_chip() => {
+                    report
+                        .notes
+                        .push(format!("there is no sensitivity, since a plausible chip is impossible: {error}"));
+                }
+                sensitivities => report.sensitivities = sensitivities?,
             }
         }
         Ok(report)

@@ -29,6 +29,9 @@ pub struct ReportFlags {
     /// Add a table of all eight settings of HyperZ, and early Z: of the first chip that has any, or else the first
     #[arg(long)]
     pub hyperz: bool,
+    /// Run each assumed constant across its plausible range, and name those that matter; this takes many replays
+    #[arg(long)]
+    pub sensitivity: bool,
 }
 
 impl ReportFlags {
@@ -37,6 +40,7 @@ impl ReportFlags {
         let mut benchmark = Benchmark::new(&progress::open_log(log)?, &[]);
         benchmark.chips = run.load_chips(chips)?;
         (benchmark.options, benchmark.frames) = (run.options(), run.frames.clone());
+        benchmark.sensitivity = self.sensitivity;
         benchmark.options.hashes = self.hashes;
         benchmark.options.per_draw = self.draws && self.json.is_some();
         (benchmark.hyperz, benchmark.pictures, benchmark.digest) =

@@ -95,6 +95,26 @@ fn a_report_says_when_the_programs_time_is_left_out_and_its_page_marks_guesses()
 }
 
 #[test]
+fn sensitivity_names_the_guess_that_decides_a_race() {
+    // Scan-out takes bandwidth from a narrow bus, and the rival's memory is barely faster.
+    let (sandbox, chip) = (Sandbox::new(), "tnt,memory.bus_bits=16");
+    let rival = format!("{chip},memory.mhz=110.01,memory.trfc=9,name=rival");
+    let report = sandbox.json(&format!("compare {LAYERS} --chip {chip} --chip {rival} --no-why --sensitivity"));
+    let find = |run: usize, key: &str| {
+        items(&report["runs"][run]["sensitivity"]["constants"]).iter().find(|effect| effect["key"] == key)
+    };
+    let refresh = find(0, "display.refresh_hz").unwrap();
+    for end in 0..2 {
+        let alone =
+            sandbox.json(&format!("replay {LAYERS} --chip {chip},display.refresh_hz={}", refresh["range"][end]));
+        assert!((refresh["fps"][end].as_f64().unwrap() * frame_seconds(&alone) - 1.0).abs() < 1e-12);
+    }
+    assert!(refresh["matters"] == true && refresh["flips"][0].as_str().unwrap().starts_with("rival"), "{refresh}");
+    assert_eq!(find(0, "hyperz.hier_z.reject_rate").unwrap()["matters"], false);
+    assert!(find(0, "core_mhz").is_none() && find(1, "memory.trfc").is_none(), "published or set, so no guess");
+}
+
+#[test]
 fn an_impossible_chip_in_between_does_not_stop_the_comparison() {
     // The second chip's clock on the first one's bus could not feed a monitor.
     let chips = "--chip tnt,memory.bus_bits=16,memory.mhz=400 --chip tnt,memory.bus_bits=512,memory.mhz=20";

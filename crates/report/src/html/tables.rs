@@ -3,7 +3,7 @@
 use super::grid::{Cell, Column, Grid};
 use crate::gallery::Gallery;
 use crate::units::{self, NO_FIGURE};
-use crate::{HyperZTable, Report, counters, figures};
+use crate::{HyperZTable, Report, Sensitivity, counters, figures};
 use fillrate_chip::{Constant, Definition, Key, Origin};
 use fillrate_gpu::{Counter, DrawCost};
 
@@ -85,6 +85,19 @@ pub(super) fn hyperz(table: &HyperZTable) -> Grid {
     let mut grid = Grid::new(HyperZTable::HEADINGS.into_iter().enumerate().map(column));
     table.cells().for_each(|cells| _ = grid.row(cells.into_iter().map(Cell::text)));
     grid
+}
+
+/// For each chip that has any, the assumed constants that matter.
+pub(super) fn sensitivities(report: &Report) -> Vec<(&str, Grid)> {
+    let column = |(place, title)| {
+        if Sensitivity::FIGURES.contains(&place) { Column::figures(title) } else { Column::words(title) }
+    };
+    let tables = report.sensitivities().map(|(run, sensitivity)| {
+        let mut grid = Grid::new(Sensitivity::HEADINGS.into_iter().enumerate().map(column));
+        sensitivity.cells(run).into_iter().for_each(|cells| _ = grid.row(cells.map(Cell::text)));
+        (&run.label[..], grid)
+    });
+    tables.filter(|(_, grid)| !grid.rows.is_empty()).collect()
 }
 
 /// The costliest draws of each of a gallery's frames, and then of the whole run, each table with its name.

@@ -50,7 +50,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let ReportFlags { json, html, draws, hyperz, .. } = &self.report;
+        let ReportFlags { json, html, draws, hyperz, sensitivity, .. } = &self.report;
         ensure!(!draws || json.is_some() || self.csv.is_some(), "--draws needs --json or --csv to write them to");
         let (benchmark, mut outputs) = self.report.prepare(&self.log, std::slice::from_ref(&self.chip), &self.run)?;
         let mut rows =
@@ -63,7 +63,8 @@ impl Args {
         if let Some(folder) = &self.png {
             outputs.files.picture_folder(folder)?;
             let writer = PngWriter::new(folder, self.run.resources.threads() > 1)?;
-            let only_pictures = !hyperz && [json, html, &self.csv, &self.timeline].iter().all(|file| file.is_none());
+            let only_pictures =
+                !hyperz && !sensitivity && [json, html, &self.csv, &self.timeline].iter().all(|file| file.is_none());
             match self.calls {
                 Some(list) => calls = Some(CallPictures::new(list, writer, only_pictures)),
                 None => frames = Some(FramePictures::new(self.show, writer)),
