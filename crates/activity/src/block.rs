@@ -47,7 +47,8 @@ pub struct Block {
     pub footprints: u16,
     /// Covered pixels that failed the depth comparison, in a block that was not culled.
     pub hidden: u8,
-    /// Hierarchical Z rejected the block, which then touched no memory.
+    /// Hierarchical Z rejected the block, which then touched no memory. Where it rejected only some quarters, those
+    /// and the rest are two blocks of the record.
     pub culled: bool,
     /// It was culled along with an earlier block, by one test of a higher level of the pyramid.
     pub culled_with_region: bool,

@@ -1,5 +1,6 @@
 //! What happened, command by command. Sizes are the chip's own, after what its driver did for missing features.
 
+use crate::query::{Query, QueryId};
 use crate::units::Bytes;
 use std::ops::Range;
 
@@ -45,6 +46,8 @@ pub enum Work {
     Resolve(SurfaceId),
     /// More primitives of the draw that came just before, which was too large for one batch.
     Continue(Range<u32>),
+    /// A query was begun, ended or used.
+    Query(Query),
 }
 
 impl Work {
@@ -52,6 +55,7 @@ impl Work {
     pub fn takes_time(&self) -> bool {
         use Work::*;
         matches!(self, UploadGeometry(_) | UploadPalette(_) | Transfer(_) | Resolve(_) | Clear(_) | Draw(_))
+            || matches!(self, Query(crate::Query::Read(_)))
     }
 }
 
@@ -252,6 +256,8 @@ pub struct Draw {
     pub alpha_test: bool,
     /// What hierarchical Z did.
     pub hier_z: HierZ,
+    /// It is the test of a box for this query. Its blocks end with the first that has a visible pixel.
+    pub box_test: Option<QueryId>,
 }
 
 impl Draw {

@@ -5,10 +5,12 @@
 
 mod block;
 mod event;
+mod query;
 pub mod units;
 
 pub use block::{BLOCK_SIDE, Band, Block, BlockReader, Footprint, PixelMask, PrimitiveBlocks, Storage, TILE_SIDE};
 pub use event::*;
+pub use query::{Query, QueryId};
 
 /// The activity that is drawn, and then costed, in one go. It lies within one frame.
 #[derive(Clone, Debug, Default)]

@@ -8,7 +8,7 @@ use fearless_simd::{i32x16, mask32x16, prelude::*, u32x16};
 use fillrate_activity::{BLOCK_SIDE, PixelMask};
 use fillrate_stream::Rect;
 
-/// Rows of blocks in a band, the unit of work for a thread. It holds the largest region of the pyramid.
+/// Rows of blocks in a band, the unit of work for a thread.
 pub const BAND_BLOCKS: u32 = 8;
 
 /// The column of each lane of a strip.

@@ -19,6 +19,7 @@ mod plausible;
 mod preset;
 mod schema;
 mod spec;
+mod storage;
 mod uncertainty;
 mod value;
 
@@ -30,4 +31,5 @@ pub use pc::{DEFAULT_PC, Pc};
 pub use preset::{DEFAULT_PRESET, Preset};
 pub use schema::*;
 pub use spec::ChipSpec;
+pub use storage::OnChipBits;
 pub use value::Value;

@@ -48,6 +48,8 @@ sections! {
         core_mhz: f64 => Clock, Timing, Real(1.0, 100_000.0);
         /// Depth and stencil are tested before texturing, where the state allows it.
         early_z: bool => EarlyZ, Drawing, Flag;
+        /// The chip counts the fragments that pass, tests boxes, and skips groups of draws by the result.
+        queries: bool => Other, Drawing, Flag;
         /// Transform, lighting and setup.
         geometry: Geometry;
         /// The pixel pipes.
@@ -196,15 +198,17 @@ sections! {
 
     /// Hierarchical Z.
     HierZ {
-        /// Hidden 8x8 blocks are rejected before texturing.
+        /// Hidden blocks are rejected before texturing.
         enabled: bool => HierZ, Drawing, Flag;
+        /// Pixels along a side of the block that has one depth kept for it.
+        block: u32 => HierZ, Drawing, OneOf(&[4, 8, 16, 32]);
         /// A triangle's nearest depth in a block comes from its vertices, or from its plane at the block's corners.
         bound: Bound => HierZ, Drawing, Bound::NAMES;
-        /// Levels of the pyramid. Those above the first cover 16, 32 and 64 pixels a side.
-        levels: u32 => HierZ, Drawing, Whole(1, 4);
+        /// Levels of the pyramid. Each covers squares of twice the side of the one below, so 11 reach any whole screen.
+        levels: u32 => HierZ, Drawing, Whole(1, 11);
         /// Bits of the depth that is kept for a block.
         reference_bits: u32 => HierZ, Drawing, Whole(1, 24);
-        /// Blocks that the chip has room for. The rest of a surface goes without.
+        /// The area that the chip has room for, in 8x8 pixels whatever `block` is. The rest of a surface goes without.
         capacity_blocks: u32 => HierZ, Drawing, Whole(0, 1 << 24);
         /// Pixels rejected in a core clock. Early Z goes at the same rate.
         reject_rate: u32 => HierZ, Traffic, Whole(1, 4096);
@@ -329,6 +333,8 @@ sections! {
         mode: u32 => Transform, Timing, OneOf(&[0, 1, 2, 4, 8]);
         /// The share of that peak which is sustained.
         efficiency: f64 => Transform, Timing, Real(0.01, 1.0);
+        /// Microseconds for the host to fetch the result of a query that is finished.
+        round_trip_us: f64 => Transform, Timing, Real(0.0, 1_000_000.0);
         /// Bytes that cross it for each draw command, and for each piece of state.
         command_bytes: u32 => Transform, Traffic, Whole(0, 65_536);
         /// Textures that find no room can be read from the host's memory. Otherwise they are swapped in for each use.

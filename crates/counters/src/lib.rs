@@ -314,6 +314,28 @@ stats! {
         /// Fragments that passed their tests and were never shaded, because a later one covered them.
         overdrawn: "fragments",
     }
+
+    /// What occlusion queries saved and cost. The faces of a box count among the draws, triangles and fragments too.
+    queries: QueryWork {
+        /// Counts of fragments that were ended.
+        counts: "queries",
+        /// Boxes that were tested, such as the nodes of an octree.
+        boxes_tested: "boxes",
+        /// Those that were hidden or out of view.
+        boxes_culled: "boxes",
+        /// Groups that were skipped because their query found nothing, without those inside them.
+        groups_skipped: "groups",
+        /// Triangles in skipped groups, with those that the log says it leaves out of them.
+        triangles_skipped: "triangles",
+        /// Triangles that were submitted for the faces of boxes.
+        test_triangles: "triangles",
+        /// Fragments that those covered, up to the first block with a visible one.
+        test_fragments: "fragments",
+        /// The part of `cycles` that went on tests of boxes and on reads of results.
+        test_cycles: "core clocks",
+        /// Results that the host waited for.
+        reads: "queries",
+    }
 }
 
 impl LimitedBy {

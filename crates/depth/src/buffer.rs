@@ -2,7 +2,8 @@
 
 use crate::hyperz::compress::{self, Format, Mode};
 use crate::hyperz::fast_clear::Register;
-use crate::hyperz::hier_z::{self, Direction, Outcome, References, Test};
+use crate::hyperz::hier_z::{self, Direction, Test};
+use crate::hyperz::pyramid::{Outcome, Pyramid, References};
 use crate::z::{self, Plane};
 use crate::{DEPTH_BITS, STENCIL_SHIFT, stencil};
 use fearless_simd::Simd;
@@ -84,7 +85,7 @@ pub struct DepthBuffer {
     hyperz: HyperZ,
     blocks: Vec<Words>,
     storage: Vec<Storage>,
-    references: Vec<u32>,
+    pyramid: Pyramid,
     register: Register,
     /// The direction for which references are kept. A whole clear suits both, and leaves it to the next draw.
     direction: Option<Direction>,
@@ -96,14 +97,13 @@ impl DepthBuffer {
     /// A surface on a chip with these HyperZ units.
     pub fn new(grid: Grid, format: Format, hyperz: &HyperZ) -> Self {
         let (count, max) = (grid.blocks(), format.max());
-        let capacity = if hyperz.hier_z.enabled { hyperz.hier_z.capacity_blocks as usize } else { 0 };
         Self {
             grid,
             format,
             hyperz: HyperZ::clone(hyperz),
             blocks: vec![Words([max; 64]); count],
             storage: vec![Storage::Full; count],
-            references: vec![max; count.min(capacity)],
+            pyramid: Pyramid::new(grid, &hyperz.hier_z, max),
             register: Register::new(max),
             direction: None,
             cleared_to: max,
@@ -118,7 +118,7 @@ impl DepthBuffer {
     /// Goes from 16 bits to 24 with stencil.
     pub fn widen(&mut self) {
         let wide = |depth: u32| depth << 8 | depth >> 8;
-        self.blocks.iter_mut().flat_map(|block| &mut block.0).chain(&mut self.references).for_each(|z| *z = wide(*z));
+        self.blocks.iter_mut().flat_map(|block| &mut block.0).chain(self.pyramid.depths()).for_each(|z| *z = wide(*z));
         self.storage
             .iter_mut()
             .filter(|storage| **storage != Storage::Cleared)
@@ -208,11 +208,13 @@ impl DepthBuffer {
     /// The surface's bands, top first.
     pub fn bands(&mut self) -> impl Iterator<Item = DepthBand<'_>> {
         let (size, columns) = (self.grid.band_blocks(), self.grid.columns());
-        let mut references = self.references.chunks_mut(size);
-        self.blocks.chunks_mut(size).zip(self.storage.chunks_mut(size)).map(move |(blocks, storage)| {
-            let references = References::new(references.next().unwrap_or_default(), columns, blocks.len());
-            DepthBand { blocks, storage, references, columns }
-        })
+        let bands = self.blocks.chunks_mut(size).zip(self.storage.chunks_mut(size)).zip(self.pyramid.bands());
+        bands.map(move |((blocks, storage), references)| DepthBand { blocks, storage, references, columns })
+    }
+
+    /// Completes the records of what the bands have just drawn, with the levels of the pyramid that span several.
+    pub fn join_bands(&mut self, records: &mut [activity::Band]) {
+        self.pyramid.join_bands(records);
     }
 }
 
@@ -234,7 +236,7 @@ impl DepthBand<'_> {
     /// Asks hierarchical Z about a triangle in a block.
     #[inline(always)]
     pub fn test_hier_z(&mut self, test: &Test, plane: &Plane, block: &Block) -> Outcome {
-        self.references.test(test, plane, block.primitive, [block.x.into(), block.y.into()], self.index(block))
+        self.references.test(test, plane, block, self.index(block))
     }
 
     /// A block's words, for a draw. It notes in the record how they were stored.
@@ -262,9 +264,7 @@ impl DepthBand<'_> {
         if plan.fast && block.covered == PixelMask::MAX {
             (block.before, block.after) =
                 (std::mem::replace(&mut self.storage[index], Storage::Cleared), Storage::Cleared);
-            if let Some(reference) = self.references.farthest.get_mut(index) {
-                *reference = plan.word & DEPTH_BITS;
-            }
+            self.references.fill(block, index, plan.word & DEPTH_BITS, plan.encoding.flip);
         } else {
             self.load(&plan.encoding, block).fill(simd, block.covered, plan.word, plan.bits);
             block.depth_written = block.covered;
@@ -292,9 +292,7 @@ impl DepthBand<'_> {
     fn store<S: Simd>(&mut self, simd: S, encoding: &Encoding, block: &mut Block) {
         let index = self.index(block);
         let words = &self.blocks[index];
-        if let Some(reference) = self.references.farthest.get_mut(index) {
-            *reference = hier_z::farthest(simd, words, encoding.flip);
-        }
+        self.references.update(simd, block, index, words, encoding.flip);
         let mode = if encoding.compress { compress::measure(simd, words, encoding.format) } else { Mode::PLAIN };
         (self.storage[index], block.after, block.two_planes) = (mode.storage, mode.storage, mode.two_planes);
     }

@@ -113,7 +113,7 @@ impl Frontend {
     }
 
     /// Gives the target's depth surface the size and the format that the next clear or draw needs.
-    fn ready_depth(&mut self, uses_depth: bool, uses_stencil: bool) -> Result<(), Error> {
+    pub(crate) fn ready_depth(&mut self, uses_depth: bool, uses_stencil: bool) -> Result<(), Error> {
         if !(uses_depth || uses_stencil) {
             return Ok(());
         }
@@ -155,7 +155,7 @@ impl Frontend {
             driver.immediate = draw.submission == Submission::Immediate;
             driver.through_runtime = draw.submission == Submission::Runtime;
         }
-        self.jobs.push(Job::Draw(DrawJob { context, shape, driver }));
+        self.jobs.push(Job::Draw(DrawJob { context, shape, driver, box_test: None }));
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::job::Job;
 use crate::limits::{Budget, Error, check_count, check_size};
+use crate::queries::Queries;
 use crate::resource::{ColorBits, LevelInfo, Overrides, SurfaceInfo};
 use crate::state_changes::SentState;
 use crate::surfaces::Surfaces;
@@ -25,6 +26,7 @@ pub struct Frontend {
     pub(crate) textures: Textures,
     /// The depth that the run gives every texture that has colour.
     pub(crate) texture_bits: Option<ColorBits>,
+    pub(crate) queries: Queries,
     pub(crate) budget: Budget,
     pub(crate) warnings: Warnings,
     /// What the current command has made so far.
@@ -49,6 +51,7 @@ impl Frontend {
             textures: Textures::default(),
             // No driver widened a 16-bit texture for a 32-bit screen, so only the lesser depth carries over.
             texture_bits: overrides.texture_bits.or(overrides.color_bits.filter(|&bits| bits == ColorBits::Sixteen)),
+            queries: Queries::default(),
             budget: Budget::new(memory_limit),
             warnings: Warnings::default(),
             jobs: Vec::new(),
@@ -64,6 +67,9 @@ impl Frontend {
 
     fn carry_out(&mut self, command: &Command) -> Result<(), Error> {
         self.shown = None;
+        if self.follow_groups(command)? {
+            return Ok(());
+        }
         if !matches!(command, Command::Call(_) | Command::Notice(_) | Command::Draw(_) | Command::Pixels(_)) {
             self.context = None;
         }
@@ -93,6 +99,10 @@ impl Frontend {
             Command::Copy(copy) => self.copy(copy),
             Command::ReadBack(read) => self.read_back(read),
             Command::Present(present) => self.shown = self.present(present),
+            Command::BeginQuery(query) => self.begin_query(*query)?,
+            Command::EndQuery(query) => self.end_query(*query),
+            Command::TestBox(test) => self.test_box(test)?,
+            Command::ReadQuery(query) => self.read_query(*query),
             state => {
                 check_state(state)?;
                 self.state.apply(state);

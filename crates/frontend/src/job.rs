@@ -3,7 +3,7 @@
 use crate::context::Context;
 use crate::resource::{LevelInfo, SurfaceInfo};
 use fillrate_activity::units::Bytes;
-use fillrate_activity::{DriverWork, Vertices, Work};
+use fillrate_activity::{DriverWork, QueryId, Vertices, Work};
 use fillrate_stream::{Attribute, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel};
 use fillrate_transform::{Geometry, PixelQuad, TransformedVertex};
 use std::ops::Range;
@@ -110,6 +110,8 @@ pub struct DrawJob {
     pub shape: Shape,
     /// What it took the driver.
     pub driver: DriverWork,
+    /// It draws the faces of a box for this query.
+    pub box_test: Option<QueryId>,
 }
 
 /// What a draw draws. It is boxed, since a job is moved several times on its way.

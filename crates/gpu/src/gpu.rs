@@ -8,7 +8,7 @@ use crate::options::Options;
 use crate::scheduler::{Fork, Scheduler};
 use fillrate_chip::Chip;
 use fillrate_frontend::{Frontend, Job, Overrides};
-use fillrate_stream::{Command, FrameCounter, Image, Present, TextureFormat, TextureLevel, Warning};
+use fillrate_stream::{Command, FrameCounter, Image, Present, QueryId, TextureFormat, TextureLevel, Warning};
 use fillrate_timing::FrameEnd;
 use std::fmt;
 
@@ -69,8 +69,18 @@ impl Gpu {
             }
             self.scheduler.submit(job)?;
         }
+        if let Some(fragments) = self.frontend.question().and_then(|query| self.scheduler.query(query)) {
+            self.frontend.answer(fragments).into_iter().try_for_each(|job| self.scheduler.submit(job))?;
+        }
         let (index, call) = (self.frames.current(), self.scheduler.next.call);
         Ok(self.frames.advance(command).then(|| self.end_frame(index, FrameEnd::Present { call })))
+    }
+
+    /// Waits for a query's result, which is charged as a [`Command::ReadQuery`] is: the fragments that passed, or for a
+    /// box, 1 if it may be visible. There is none if the query was never made, or if the chip has no queries.
+    pub fn read_query(&mut self, query: QueryId) -> Result<Option<u64>, Error> {
+        self.submit(&Command::ReadQuery(query))?;
+        Ok(self.scheduler.query(fillrate_activity::QueryId(query.0)))
     }
 
     /// Ends the stream. Drawing after the last present is a last frame.

@@ -16,8 +16,8 @@ use fearless_simd::{prelude::*, u32x16};
 use fillrate_activity::{BLOCK_SIDE, Block, PixelMask};
 use fillrate_block::Words;
 use fillrate_block::each_strip;
-use fillrate_depth::hyperz::hier_z::Outcome;
-use fillrate_depth::z;
+use fillrate_depth::hyperz::pyramid::Outcome;
+use fillrate_depth::{DrawPlan, z};
 use fillrate_frontend::PixelRect;
 use fillrate_stream::PixelKind;
 use fillrate_transform::{Triangle, Vec4, primitive_vertices};
@@ -104,24 +104,19 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
         depth: &DepthSource<S>,
         values: Option<&(PixelKind, Words)>,
     ) {
-        let (simd, key, covered) = (self.simd, self.draw.key, block.covered);
+        let (simd, key) = (self.simd, self.draw.key);
         let corner = [u32::from(block.x) * BLOCK_SIDE, u32::from(block.y) * BLOCK_SIDE];
-        let probed = if RARE { probe::probed(self.band.outputs.probe, &block) } else { 0 };
-        if probed != 0 {
+        if RARE && probe::probed(self.band.outputs.probe, &block) != 0 {
             self.flush();
         }
-        let mut tested = Tested::new([u32x16::splat(simd, 0); 4], block.covered);
+        self.cull::<RARE>(&mut block, triangle, &depth.plane);
+        let covered = block.covered;
+        if covered == 0 {
+            return;
+        }
+        let probed = if RARE { probe::probed(self.band.outputs.probe, &block) } else { 0 };
+        let mut tested = Tested::new([u32x16::splat(simd, 0); 4], covered);
         if let (Some(plan), Some(buffer)) = (&key.depth, &mut self.band.depth) {
-            if let Some(test) = &plan.hier_z
-                && let outcome = buffer.test_hier_z(test, &depth.plane, &block)
-                && outcome != Outcome::Draw
-            {
-                if let Some((x, y)) = self.band.outputs.probe.filter(|_| probed != 0) {
-                    self.band.probe(&block, Fate::HierZ, [0, depth.plane.at(x, y)], Some(self.draw.detail(triangle)));
-                }
-                let culled_with_region = outcome == Outcome::RejectedWithRegion;
-                return self.band.record.blocks.push(Block { culled: true, culled_with_region, ..block });
-            }
             tested.depths = match (values, key.w_scale.filter(|_| RARE)) {
                 (Some((PixelKind::Depth, values)), _) => {
                     each_strip!(|row| values.strip(simd, row) >> plan.max().leading_zeros())
@@ -173,6 +168,29 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
         } else if self.wave.count == BLOCKS {
             self.flush();
         }
+    }
+
+    /// Takes the pixels that hierarchical Z rejects out of a block, and records them as a block of their own.
+    #[inline(always)]
+    fn cull<const RARE: bool>(&mut self, block: &mut Block, triangle: &Triangle, plane: &z::Plane) {
+        let (Some(DrawPlan { hier_z: Some(test), .. }), Some(buffer)) = (&self.draw.key.depth, &mut self.band.depth)
+        else {
+            return;
+        };
+        let outcome = buffer.test_hier_z(test, plane, block);
+        let covered = match outcome {
+            Outcome::Draw => return,
+            Outcome::RejectPart(pixels) => pixels,
+            Outcome::Reject | Outcome::RejectedWithRegion => block.covered,
+        };
+        let culled_with_region = outcome == Outcome::RejectedWithRegion;
+        let culled = Block { covered, culled: true, culled_with_region, ..*block };
+        if let Some((x, y)) = self.band.outputs.probe.filter(|&pixel| RARE && probe::probed(Some(pixel), &culled) != 0)
+        {
+            self.band.probe(&culled, Fate::HierZ, [0, plane.at(x, y)], Some(self.draw.detail(triangle)));
+        }
+        self.band.record.blocks.push(culled);
+        block.covered &= !covered;
     }
 
     /// Finishes a block that is alone in its wave, and tells what became of its probed pixel.

@@ -65,6 +65,7 @@ impl Rasterizer {
             host_bytes: job.host_bytes(),
             early_z: key.early_z,
             alpha_test: key.alpha_test.is_some(),
+            box_test: job.box_test,
             hier_z: key.depth.map(|plan| plan.hier_z_use).unwrap_or_default(),
             ..Default::default()
         });
@@ -73,6 +74,13 @@ impl Rasterizer {
 
     fn task(&mut self, kind: Kind, depth: Option<SurfaceInfo>, origin: Origin) -> Task {
         Task { kind, origin, clear_word: self.surfaces.depth(depth).map_or(0, |buffer| buffer.clear_word()) }
+    }
+
+    /// Completes the records, once all the bands of a target with this depth surface are drawn.
+    pub fn join_bands(&mut self, depth: Option<SurfaceId>, records: &mut [activity::Band]) {
+        if let Some(buffer) = depth.and_then(|id| self.surfaces.depths.get_mut(&id)) {
+            buffer.join_bands(records);
+        }
     }
 
     /// The bands of a target, top first. Each adds the blocks that it draws to its own element of `records`.

@@ -4,7 +4,7 @@ use crate::{
     Breakdown, FrameReport, HyperZTable, LogId, Overrides, Phase, Report, SCHEMA, Sensitivity, Speed, VERSION, Verdict,
     explanation,
 };
-use fillrate_chip::Chip;
+use fillrate_chip::{Chip, OnChipBits};
 use fillrate_gpu::{Stats, Warning};
 use serde::Serialize;
 use std::io::{self, Write};
@@ -16,6 +16,7 @@ struct RunJson<'a> {
     log: &'a LogId,
     settings: &'a Overrides,
     chip: &'a Chip,
+    on_chip_bits: OnChipBits,
     warnings: &'a [Warning],
     unsound_frames: u64,
     speed: Speed,
@@ -70,6 +71,7 @@ impl Report {
             log: &self.log,
             settings: &self.settings,
             chip: &run.chip,
+            on_chip_bits: run.chip.on_chip_bits(),
             warnings: &run.warnings,
             unsound_frames: run.total.unsound_frames,
             speed: run.speed(),

@@ -57,6 +57,7 @@ impl SweepRun {
             ("warnings", json!(self.warnings())),
         ];
         row.0.extend(later.map(named));
+        row.0.extend(run.chip.on_chip_bits().parts().map(|(part, bits)| (format!("on_chip_bits.{part}"), json!(bits))));
         row
     }
 

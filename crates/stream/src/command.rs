@@ -87,6 +87,19 @@ pub enum Command {
 
     /// The next clear, draw, upload, copy or present has this number in its frame, and later ones count on from it.
     DrawNumber(u32),
+
+    /// Starts to count the fragments that pass every test. Counts may overlap.
+    BeginQuery(QueryId),
+    /// Makes the count so far the query's result.
+    EndQuery(QueryId),
+    /// Tests a box without drawing it.
+    TestBox(TestBox),
+    /// The host waits for a query's result. It costs time and changes no picture.
+    ReadQuery(QueryId),
+    /// Starts commands that are skipped or not by a query's result.
+    BeginGroup(Group),
+    /// Ends the innermost group.
+    EndGroup,
 }
 
 record! {

@@ -13,6 +13,11 @@ impl Command {
             Self::Clear(_) | Self::Draw(_) | Self::Pixels(_) | Self::Copy(CopyRect { to: Destination::Surface(_), .. })
         )
     }
+
+    /// Whether a [`Group`](crate::Group) that is skipped leaves it out.
+    pub fn is_conditional(&self) -> bool {
+        self.paints() || matches!(self, Self::BeginQuery(_) | Self::EndQuery(_) | Self::TestBox(_))
+    }
 }
 
 /// Numbers the frames of a stream as its commands go by.

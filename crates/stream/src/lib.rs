@@ -21,6 +21,7 @@ pub mod limits;
 pub mod log;
 mod math;
 mod notation;
+mod query;
 mod resource;
 mod state;
 mod transfer;
@@ -37,6 +38,7 @@ pub mod commands {
     pub use crate::command::{Command, Present};
     pub use crate::draw::{Attribute, Draw, Primitive, Space, Submission, Vertices};
     pub use crate::math::{BLACK, Color, Matrix, Rect, WHITE};
+    pub use crate::query::{Group, QueryId, TestBox};
     pub use crate::resource::{
         Image, Surface, SurfaceFormat, SurfaceId, Texture, TextureFormat, TextureId, TextureLevel, Window,
     };

@@ -18,3 +18,9 @@ pub const MAX_BLEND_MATRICES: usize = 256;
 pub const MAX_VERTICES: usize = 1 << 24;
 /// Bytes in one upload of geometry.
 pub const MAX_GEOMETRY_BYTES: usize = 1 << 30;
+/// Queries that have been made, each counted once.
+pub const MAX_QUERIES: usize = 1 << 20;
+/// Queries that are counting at once.
+pub const MAX_OPEN_QUERIES: usize = 1024;
+/// Groups inside one another.
+pub const MAX_GROUP_DEPTH: usize = 1024;

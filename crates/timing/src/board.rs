@@ -145,4 +145,5 @@ fn add_work(stats: &mut Stats, other: &Stats) {
     stats.compression += other.compression;
     stats.fast_clear += other.fast_clear;
     stats.tiler += other.tiler;
+    stats.queries.test_fragments += other.queries.test_fragments;
 }

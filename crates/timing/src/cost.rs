@@ -51,6 +51,8 @@ pub enum DrawKind {
     Resolve,
     /// The end of a frame.
     Present,
+    /// The test of a box, or the host's wait for the result of a query.
+    Query,
 }
 
 impl std::fmt::Display for DrawKind {

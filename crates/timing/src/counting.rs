@@ -7,6 +7,7 @@ use fillrate_counters::Stats;
 pub(crate) fn count_draw(draw: &Draw, passes: usize, stats: &mut Stats) {
     stats.draws += 1;
     stats.triangles += u64::from(draw.triangles);
+    stats.queries.test_triangles += draw.box_test.map_or(0, |_| u64::from(draw.triangles));
     stats.geometry.extra_passes += passes as u64 - 1;
     let hier_z = &mut stats.hier_z;
     match draw.hier_z {

@@ -13,6 +13,7 @@ mod heat;
 mod host;
 mod immediate;
 mod pipes;
+mod queries;
 mod rates;
 mod renderer;
 mod scanout;

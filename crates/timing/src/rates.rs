@@ -93,6 +93,11 @@ impl Rates {
         Some(CoreClocks(core_mhz * 1e6 / display.refresh_hz)).filter(|interval| display.vsync && interval.0.is_finite())
     }
 
+    /// How long the host takes to fetch the result of a query.
+    pub fn round_trip(&self) -> CoreClocks {
+        CoreClocks(self.chip.agp.round_trip_us * self.chip.core_mhz)
+    }
+
     /// What the program itself needs for a frame.
     pub fn program(&self) -> CoreClocks {
         self.core_clocks(self.host.program())

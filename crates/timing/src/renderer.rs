@@ -6,6 +6,7 @@ use crate::geometry::{Geometry, GeometryWork};
 use crate::heat::Heat;
 use crate::immediate::{self, Immediate};
 use crate::pipes::Pipes;
+use crate::queries;
 use crate::scanout::DisplayMode;
 use crate::tiler::Tiler;
 use crate::timeline::Timeline;
@@ -56,6 +57,8 @@ pub(crate) struct Renderer {
     units: Units,
     /// The textures and the geometry of each pass of the latest draw.
     passes: Vec<(Range<usize>, GeometryWork)>,
+    /// That draw is the test of a box.
+    tests_box: bool,
     /// The surfaces did not fit at some clear or draw of this frame.
     overflowed: bool,
 }
@@ -80,6 +83,7 @@ impl Renderer {
                 warnings: Warnings::default(),
             },
             passes: Vec::new(),
+            tests_box: false,
             overflowed: false,
         }
     }
@@ -153,6 +157,7 @@ impl Renderer {
             Work::Texture(level) => self.units.memory.define_texture(level),
             Work::DeleteTexture(id) => self.units.memory.delete_texture(*id),
             Work::Continue(primitives) => return self.continue_draw(primitives, reader),
+            Work::Query(query) => return queries::perform(*query, &mut self.units),
             Work::UploadPalette(bytes) => return Some(self.upload_bytes(*bytes)),
             Work::UploadGeometry(bytes) => return Some(self.upload_geometry(*bytes)),
             Work::Transfer(transfer) => return Some(self.transfer(transfer)),
@@ -177,6 +182,7 @@ impl Renderer {
             self.passes.push((textures.clone(), self.geometry.measure(draw, &textures, stats)));
         }
         count_draw(draw, self.passes.len(), stats);
+        self.tests_box = draw.box_test.is_some();
         match &mut self.core {
             Core::Immediate(core) => core.begin_draw(draw, access, &self.passes, &self.units),
             Core::Tiler(core) => core.begin_draw(draw, access, &self.passes, &mut self.units),
@@ -209,11 +215,16 @@ impl Renderer {
 
     /// Takes the next primitives of the latest draw. Returns its kind if they were the last.
     fn continue_draw(&mut self, primitives: &Range<u32>, reader: &mut BlockReader<'_>) -> Option<DrawKind> {
+        let before = self.units.timelines.stats.fragments.rasterized;
         let done = match &mut self.core {
             Core::Immediate(core) => core.draw(primitives, reader, &mut self.units),
             Core::Tiler(core) => core.bin(primitives, reader, &mut self.units),
         };
-        done.then_some(DrawKind::Draw)
+        if self.tests_box {
+            let stats = &mut self.units.timelines.stats;
+            stats.queries.test_fragments += stats.fragments.rasterized - before;
+        }
+        done.then_some(if self.tests_box { DrawKind::Query } else { DrawKind::Draw })
     }
 
     fn clear(&mut self, clear: &Clear, reader: &mut BlockReader<'_>) -> DrawKind {

@@ -7,10 +7,12 @@
 
 use crate::geometry::GeometryWork;
 use crate::rates::Rates;
+use fillrate_activity::QueryId;
 use fillrate_activity::units::{Bytes, CoreClocks, MemoryClocks};
 use fillrate_chip::Chip;
 use fillrate_counters::Stats;
 use fillrate_memory::Memory;
+use std::collections::HashMap;
 use std::mem::{replace, take};
 
 const UNITS: usize = 6;
@@ -73,6 +75,10 @@ struct Progress {
     /// The time up to which the quantities below are accrued, and how long memory has had no work since.
     accrued_until: CoreClocks,
     idle: CoreClocks,
+    /// When the result of each query of this frame was known.
+    results: HashMap<QueryId, CoreClocks>,
+    /// Whole core clocks that queries have taken, and that are not yet counted.
+    query_cycles: u64,
     scanout_bytes: Accrual,
     scanout_clocks: Accrual,
     refresh_clocks: Accrual,
@@ -150,6 +156,33 @@ impl Timeline {
         self.frame.done = [self.frame.done[MEMORY]; UNITS];
     }
 
+    /// Notes that a query's result is known once all work so far is done.
+    pub fn finish_query(&mut self, query: QueryId) {
+        self.frame.results.insert(query, self.frame.done[MEMORY]);
+    }
+
+    /// Holds back the chip's first unit until a query's result is known.
+    pub fn await_on_chip(&mut self, query: QueryId) {
+        self.hold(BUS + 1, query);
+    }
+
+    /// Holds back the host until it has fetched a query's result.
+    pub fn await_on_host(&mut self, query: QueryId) {
+        self.hold(HOST, query);
+        self.frame.done[HOST] += self.rates.round_trip();
+    }
+
+    fn hold(&mut self, unit: usize, query: QueryId) {
+        if let Some(&known) = self.frame.results.get(&query).filter(|&&known| known > self.frame.done[unit]) {
+            self.frame.done[unit] = known;
+        }
+    }
+
+    /// Counts the time since the last command as that of a query.
+    pub fn charge_to_queries(&mut self) {
+        self.frame.query_cycles += whole(self.frame.done[MEMORY]) - whole(self.frame.accrued_until);
+    }
+
     /// When all work so far will be done.
     pub fn now(&self) -> CoreClocks {
         self.frame.done[MEMORY]
@@ -201,6 +234,7 @@ impl Timeline {
         let now = whole(frame.done[MEMORY]);
         stats.cycles = now - replace(&mut frame.counted, now);
         stats.seconds = self.rates.seconds(CoreClocks(stats.cycles as f64)).0;
+        stats.queries.test_cycles = take(&mut frame.query_cycles);
         stats.bytes.scanout = frame.scanout_bytes.take();
         stats.bytes.total += stats.bytes.scanout;
         stats.dram.useful_bytes += stats.bytes.scanout;

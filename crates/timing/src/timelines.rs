@@ -13,6 +13,8 @@ use std::mem::take;
 pub(crate) struct Timelines {
     /// Counters that no speed affects, and that are not yet added to the chips' frames.
     pub stats: Stats,
+    /// Triangles that queries have skipped in this frame.
+    pub triangles_skipped: u64,
     /// How many of its costliest commands a frame lists.
     listed_draws: usize,
     display: Option<DisplayMode>,
@@ -24,7 +26,7 @@ pub(crate) struct Timelines {
 impl Timelines {
     pub fn new(chips: &[&Chip], listed_draws: usize) -> Self {
         let chips = chips.iter().map(|chip| (Timeline::new(chip), FrameCost::default())).collect();
-        Self { stats: Stats::default(), listed_draws, display: None, buffers: 2, chips }
+        Self { stats: Stats::default(), triangles_skipped: 0, listed_draws, display: None, buffers: 2, chips }
     }
 
     #[inline]
@@ -51,6 +53,9 @@ impl Timelines {
     }
 
     pub fn end_command(&mut self, kind: DrawKind, call: Option<u64>, memory: &mut Memory) {
+        if kind == DrawKind::Query {
+            self.each(Timeline::charge_to_queries);
+        }
         self.each(Timeline::accrue);
         let listed = self.listed_draws;
         if listed > 0 {
@@ -66,6 +71,7 @@ impl Timelines {
 
     /// Gives each chip's frame. What followed the last command counts for that command.
     pub fn end_frame(&mut self, memory: &mut Memory) -> Vec<FrameCost> {
+        self.triangles_skipped = 0;
         self.each(Timeline::accrue);
         self.count(memory, |draws, stats| draws.last_mut().into_iter().for_each(|last| last.stats += stats));
         let finish = |(timeline, frame): &mut (Timeline, FrameCost)| {

@@ -3,3 +3,5 @@
 pub mod compress;
 pub mod fast_clear;
 pub mod hier_z;
+pub mod pyramid;
+pub(crate) mod upper_levels;

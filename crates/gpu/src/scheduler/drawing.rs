@@ -1,5 +1,6 @@
 //! The drawing half: the queue, and the rasterizer that draws it batch by batch.
 
+use super::occlusion::Occlusion;
 use super::queue::{Group, Queue, band_loads};
 use super::threads::Fork;
 use fearless_simd::Level;
@@ -24,6 +25,7 @@ pub(crate) struct Drawing {
     pub target: Option<Target>,
     /// What has touched the probed pixel in this frame.
     pub probed: Vec<Probed>,
+    pub occlusion: Occlusion,
     /// The best instruction set that the processor has.
     level: Level,
 }
@@ -32,7 +34,15 @@ impl Drawing {
     pub fn new(chip: &Chip, outputs: Outputs) -> Self {
         let (raster, level) = (Rasterizer::new(chip, outputs), Level::new());
         tracing::debug!(?level, "rasterizer");
-        Self { raster, outputs, queue: Queue::default(), target: None, probed: Vec::new(), level }
+        Self {
+            raster,
+            outputs,
+            queue: Queue::default(),
+            target: None,
+            probed: Vec::new(),
+            occlusion: Occlusion::default(),
+            level,
+        }
     }
 
     /// Draws the next batch of the queue, and leaves its record in `batch`. Nothing may be queued from then until the
@@ -53,8 +63,11 @@ impl Drawing {
             for (fragment, detail) in bands.into_iter().flat_map(|band| band.probed) {
                 self.probed.push((fragment, detail.filter(|_| self.probed.len() < MAX_DETAILS)));
             }
+            self.raster.join_bands(depth, &mut batch.bands);
         }
+        self.occlusion.read(batch);
         if self.queue.is_empty() {
+            self.occlusion.pending = false;
             self.queue.reset();
             self.target = None;
         }

@@ -5,6 +5,7 @@
 
 mod costing;
 mod drawing;
+mod occlusion;
 mod queue;
 mod threads;
 
@@ -14,7 +15,7 @@ use crate::error::Error;
 use crate::options::Options;
 use costing::Costing;
 use drawing::{Drawing, Target};
-use fillrate_activity::{Batch, Event, Work};
+use fillrate_activity::{Batch, Event, QueryId, Work};
 use fillrate_chip::Chip;
 use fillrate_frontend::{Blit, BlitSource, BlitTarget, DrawJob, Job, Shape, SurfaceInfo};
 use fillrate_raster::{Origin, Outputs, Probed, ProbedFragment, Surfaces, Task, TextureStore};
@@ -154,6 +155,7 @@ impl Scheduler {
             self.chips.iter().try_for_each(|chip| check_display(chip, DisplayMode::of(surface, chip)))?;
         }
         self.next.draw += usize::from(work.takes_time());
+        self.halves.drawing.occlusion.expect(&work);
         self.halves.drawing.queue.push_event(Event { call: self.next.call, work });
         Ok(())
     }
@@ -193,6 +195,14 @@ impl Scheduler {
             };
             fork.join(cost, || look(&drawing.raster.surfaces, fork))
         })
+    }
+
+    /// A query's result, with all jobs so far carried out.
+    pub fn query(&mut self, query: QueryId) -> Option<u64> {
+        if self.halves.drawing.occlusion.pending {
+            self.flush();
+        }
+        self.halves.drawing.occlusion.result(query)
     }
 
     pub fn draws_pictures(&self) -> bool {

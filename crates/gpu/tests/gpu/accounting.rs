@@ -17,14 +17,15 @@ const SCENES: [&str; 8] = [
 ];
 
 /// Keys that are drawn from, with their choices.
-const CHOICES: [(&str, &[&str]); 25] = [
+const CHOICES: [(&str, &[&str]); 26] = [
     ("core_mhz", &["50", "133.3", "400"]),
     ("early_z", &["true"]),
     ("geometry.hardware_transform", &["true", "false"]),
     ("pixel.pipes", &["1", "3", "8"]),
     ("texture.per_pass", &["1"]),
     ("hyperz.hier_z.enabled", &["true"]),
-    ("hyperz.hier_z.levels", &["3"]),
+    ("hyperz.hier_z.levels", &["3", "11"]),
+    ("hyperz.hier_z.block", &["4", "32"]),
     ("hyperz.compression.enabled", &["true", "false"]),
     ("hyperz.fast_clear.enabled", &["true", "false"]),
     ("cache.texture_bytes", &["0", "65536"]),

@@ -10,6 +10,7 @@ mod hashes;
 mod host;
 mod hostile;
 mod passes;
+mod queries;
 mod refusals;
 mod residency;
 mod savings;

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use fillrate_gpu::Stats;
-use fillrate_stream::{Clear, Command, Compare, Depth};
+use fillrate_stream::{Clear, Command, Compare, Depth, Rect};
 
 const BLOCKS: u64 = PIXELS / 64;
 const FRONT_TO_BACK: [f32; 4] = [0.1, 0.2, 0.3, 0.4];
@@ -28,6 +28,26 @@ fn a_pyramid_rejects_the_same_blocks_in_less_time() {
     assert_eq!(flat.fragments, pyramid.fragments);
     assert!(flat.hier_z.blocks_rejected_by_region == 0 && pyramid.hier_z.blocks_rejected_by_region > 2 * BLOCKS);
     assert!(pyramid.cycles < flat.cycles);
+}
+
+#[test]
+fn a_pyramid_of_the_whole_screen_rejects_a_layer_in_one_step() {
+    let own_tests = |levels| {
+        let hier_z = layers(&format!("hyperz.hier_z.levels={levels},hyperz.hier_z.enabled"), FRONT_TO_BACK).hier_z;
+        hier_z.blocks_rejected - hier_z.blocks_rejected_by_region
+    };
+    // Three hidden layers of 128x128 pixels, in squares of 8, 64 and 128 or more.
+    assert_eq!([1, 4, 5, 11].map(own_tests), [3 * BLOCKS, 3 * 4, 3, 3]);
+}
+
+#[test]
+fn a_hole_spoils_one_block_of_whatever_size() {
+    for block in [4, 8, 16, 32] {
+        let hole = Command::Clear(Clear::default().with_depth(Some(1.0)).with_rect(Some(Rect::new(37, 70, 1, 1))));
+        let chip = format!("radeon-ddr,hyperz.hier_z.block={block}");
+        let fragments = Run::window(&chip, [clear(), depth_test(), layer(0.1), hole, layer(0.5)]).last().fragments;
+        assert_eq!((fragments.hier_z_culled, fragments.written), (PIXELS - block * block, PIXELS + 1));
+    }
 }
 
 #[test]

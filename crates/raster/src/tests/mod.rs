@@ -87,6 +87,7 @@ impl Renderer for Product {
         for mut band in raster.bands(color.id, depth.map(|depth| depth.id), &mut batch.bands) {
             band.draw(self.level, &all);
         }
+        raster.join_bands(depth.map(|depth| depth.id), &mut batch.bands);
         if task.draw().is_some() {
             self.count(&batch);
         }
@@ -181,7 +182,8 @@ fn hyperz_and_early_z_change_no_picture() {
             (chip.hyperz.compression.enabled, chip.hyperz.fast_clear.enabled) = (compression, fast_clear);
             let unit = &mut chip.hyperz.hier_z;
             (unit.enabled, unit.bound) = (hier_z, if by_block { Bound::Block } else { Bound::Vertex });
-            (unit.levels, unit.reference_bits) = (rng.u32(1..=4), [24, 14, 8, 3][rng.usize(..4)]);
+            (unit.levels, unit.reference_bits) = (rng.u32(1..=6), [24, 14, 8, 3][rng.usize(..4)]);
+            unit.block = [4, 4, 8, 8, 16, 32][rng.usize(..6)];
             unit.capacity_blocks = if rng.bool() { 1 << 18 } else { rng.u32(..100) };
             let levels = levels();
             let mut product = Product::new(&chip, levels[rng.usize(..levels.len())], true);

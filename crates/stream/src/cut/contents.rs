@@ -1,16 +1,20 @@
 //! For each surface and texture level, the steps that gave it what it holds.
 
 use super::steps::{Graph, Origin, Step};
-use crate::{Rect, SurfaceId, TextureId, TextureLevel};
+use crate::{QueryId, Rect, SurfaceId, TextureId, TextureLevel};
 use std::collections::BTreeMap;
 
-/// Pixels that are written as a unit.
+/// What is written as a unit: pixels, or what decides whether they are drawn.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Plane {
     /// A surface's colour or depth.
     Surface(SurfaceId),
     Stencil(SurfaceId),
     Level(TextureLevel),
+    /// A query's result.
+    Query(QueryId),
+    /// Whether the open group of this depth is skipped.
+    Group(usize),
 }
 
 #[derive(Default)]

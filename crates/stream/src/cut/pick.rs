@@ -51,6 +51,8 @@ pub(super) struct Picker<'a, I> {
     /// Earlier drawing has been passed on, which must not count towards the next chosen frame.
     drew: bool,
     last_present: Present,
+    /// For each open group of a frame that is not chosen, whether it has been passed on.
+    groups: Vec<bool>,
 }
 
 impl<'a, I> Picker<'a, I> {
@@ -74,6 +76,7 @@ impl<'a, I> Picker<'a, I> {
             forgot: false,
             drew: false,
             last_present: Present::default(),
+            groups: Vec::new(),
         }
     }
 
@@ -89,6 +92,9 @@ impl<'a, I> Picker<'a, I> {
             }
             _ => None,
         };
+        if !role.chosen || self.cut.choice.draws.is_some() {
+            self.follow_groups(&command);
+        }
         if role.chosen && self.cut.choice.draws.is_none() && deletes != Some(false) {
             self.state.apply(&command);
             self.note_creation(&command);
@@ -110,6 +116,18 @@ impl<'a, I> Picker<'a, I> {
         }
     }
 
+    /// Ends the earlier groups that were passed on, where the source ends them.
+    fn follow_groups(&mut self, command: &Command) {
+        let left_open = match command {
+            Command::BeginGroup(_) => return self.groups.push(self.cut.kept.contains(self.command)),
+            Command::EndGroup => self.groups.len().saturating_sub(1),
+            Command::Present(_) => 0,
+            _ => return,
+        };
+        self.queue
+            .extend(self.groups.drain(left_open..).filter(|&kept| kept).map(|_| Picked::Earlier(Command::EndGroup)));
+    }
+
     /// What a present leaves in its window's front buffer, as a command that ends no frame.
     fn copy_to_front(&self, present: &Present) -> Option<Command> {
         let window = self.windows.get(&present.surface.unwrap_or(self.source_state.target.color))?;
@@ -122,7 +140,7 @@ impl<'a, I> Picker<'a, I> {
         if let Command::Present(present) = &command {
             return self.copy_to_front(present).into_iter().for_each(|copy| self.add_earlier(copy));
         }
-        let draws = matches!(command, Command::Draw(_) | Command::Pixels(_));
+        let draws = matches!(command, Command::Draw(_) | Command::Pixels(_) | Command::TestBox(_));
         if draws || matches!(command, Command::Clear(_) | Command::Copy(_)) {
             self.catch_up();
         }

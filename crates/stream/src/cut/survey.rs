@@ -5,7 +5,7 @@ use super::choice::{Choice, Role};
 use super::contents::{Contents, Plane};
 use super::steps::{Graph, Origin, Step};
 use crate::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// With more undecided steps than this (about 100 MB), all of them are kept: the cut is still right, only longer.
 const MAX_STEPS: usize = 500_000;
@@ -30,6 +30,10 @@ pub(super) struct Survey {
     formats: BTreeMap<SurfaceId, SurfaceFormat>,
     /// Each window's colour surface, with its front buffer.
     windows: BTreeMap<SurfaceId, Option<SurfaceId>>,
+    /// How many groups are open.
+    groups: usize,
+    /// The queries that are counting.
+    counting: BTreeSet<QueryId>,
     command: u64,
     frames: FrameCounter,
     role: Option<Role>,
@@ -45,6 +49,8 @@ impl Survey {
             state: State::default(),
             formats: BTreeMap::new(),
             windows: BTreeMap::new(),
+            groups: 0,
+            counting: BTreeSet::new(),
             command: 0,
             frames: FrameCounter::default(),
         }
@@ -156,7 +162,44 @@ impl Survey {
             }
             _ => {}
         }
+        self.queries(&mut effect, command);
         effect
+    }
+
+    /// What a command has to do with queries. The end of a group is kept along with its beginning.
+    fn queries(&mut self, effect: &mut Effect, command: &Command) {
+        if self.groups > 0 && (command.is_conditional() || matches!(command, Command::BeginGroup(_))) {
+            // It may be skipped, which leaves all as it was.
+            let kept = effect.writes.iter().copied().chain([Plane::Group(self.groups)]);
+            effect.under.extend(kept.map(|plane| self.contents.written(plane)));
+        }
+        match command {
+            Command::BeginQuery(query) => {
+                self.write(effect, Plane::Query(*query), self.groups == 0);
+                // A chip refuses a stream that has more.
+                self.counting.extend((self.counting.len() < limits::MAX_OPEN_QUERIES).then_some(*query));
+            }
+            Command::EndQuery(query) => {
+                self.write(effect, Plane::Query(*query), false);
+                self.counting.remove(query);
+            }
+            Command::TestBox(test) => {
+                self.target(effect);
+                effect.under.extend(self.state.target.depth.into_iter().flat_map(|depth| self.held_by(depth)));
+                self.write(effect, Plane::Query(test.query), self.groups == 0);
+            }
+            Command::Draw(_) | Command::Pixels(_) if !self.counting.is_empty() => {
+                self.counting.iter().for_each(|&query| self.write(effect, Plane::Query(query), false));
+            }
+            Command::BeginGroup(group) => {
+                self.groups += 1;
+                effect.needs.push(self.contents.written(Plane::Query(group.query)));
+                self.write(effect, Plane::Group(self.groups), true);
+            }
+            Command::EndGroup => self.groups = self.groups.saturating_sub(1),
+            Command::Present(_) => self.groups = 0,
+            _ => {}
+        }
     }
 
     fn window(&mut self, window: &Window) -> Effect {

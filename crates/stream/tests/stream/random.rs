@@ -146,6 +146,12 @@ impl Random {
             Command::Pixels(self.pixels()),
             Command::Copy(CopyRect::default().with_from(self.pick(sources)).with_to(Destination::Surface(surface))),
             Command::ReadBack(ReadBack::default().with_rect(self.rect())),
+            Command::BeginQuery(QueryId(self.0.u32(..))),
+            Command::EndQuery(QueryId(self.0.u32(..))),
+            Command::TestBox(TestBox::default().with_least(self.floats()).with_most(self.floats())),
+            Command::ReadQuery(QueryId(self.0.u32(..))),
+            Command::BeginGroup(Group::default().with_inverted(self.0.bool()).with_omitted_triangles(self.0.u64(..))),
+            Command::EndGroup,
             Command::Present(Present::default().with_surface(self.maybe(|_| surface))),
         ]
     }

@@ -16,7 +16,7 @@ use crate::units::Units;
 use bins::{Bins, Command, Kind};
 use fillrate_activity::units::{Bytes, MemoryClocks};
 use fillrate_activity::{
-    Access, BlockReader, Buffer, Clear, Draw, HierZ, PixelMask, Place, SurfaceId, TextureId, Work,
+    Access, BlockReader, Buffer, Clear, Draw, HierZ, PixelMask, Place, Query, QueryId, SurfaceId, TextureId, Work,
 };
 use fillrate_chip::Chip;
 use fillrate_memory::{Purpose, TileTraffic};
@@ -50,6 +50,8 @@ pub(crate) struct Tiler {
     /// The surfaces and the textures of the scene.
     target: Access,
     textures: FxHashSet<TextureId>,
+    /// The queries whose results are not known until the scene is rendered.
+    queries: FxHashSet<QueryId>,
     /// What hierarchical Z does for the latest command, and how many of its primitives are still to come.
     hier_z: HierZ,
     to_come: u64,
@@ -69,6 +71,7 @@ impl Tiler {
             binning: Default::default(),
             target: Access::default(),
             textures: FxHashSet::default(),
+            queries: FxHashSet::default(),
             hier_z: HierZ::Absent,
             to_come: 0,
             earlier_depth: FxHashMap::default(),
@@ -77,7 +80,7 @@ impl Tiler {
         }
     }
 
-    /// Renders the scene if this work draws elsewhere, needs its pixels, or takes away what it is drawn with.
+    /// Renders the scene if this work draws elsewhere, needs its pixels or a result, or takes away what it is drawn with.
     pub fn prepare_for(&mut self, work: &Work, units: &mut Units) {
         let Access { color, depth, .. } = self.target;
         let differ = |ours: Option<Buffer>, theirs: Option<Buffer>| ours.zip(theirs).is_some_and(|(a, b)| a != b);
@@ -91,6 +94,11 @@ impl Tiler {
             Work::Surface(surface) => is_target(surface.id),
             Work::DeleteSurface(id) => is_target(*id),
             Work::DeleteTexture(id) => self.textures.contains(id),
+            Work::Query(Query::Await(query) | Query::Read(query)) => self.queries.contains(query),
+            Work::Query(Query::End(query) | Query::Tested { query, .. }) => {
+                self.queries.insert(*query);
+                false
+            }
             _ => false,
         };
         if ends_scene {
@@ -192,6 +200,7 @@ impl Tiler {
 
     fn render(&mut self, ending: Ending, units: &mut Units) {
         let target = take(&mut self.target);
+        let queries = take(&mut self.queries);
         self.textures.clear();
         if self.bins.primitives.is_empty() && self.bins.geometry.is_empty() {
             return self.bins.clear();
@@ -204,6 +213,7 @@ impl Tiler {
         units.timelines.each(|timeline| {
             timeline.begin(&self.bins.geometry);
             packets.iter().for_each(|packet| timeline.run(packet));
+            queries.iter().for_each(|&query| timeline.finish_query(query));
         });
         units.timelines.stats.tiler.scenes += 1;
         self.earlier_color.extend(target.color.map(|color| color.surface));

@@ -32,8 +32,8 @@ impl Args {
 }
 
 fn presets() -> String {
-    let mut table = Table::words().with_figures_in(1..=5);
-    table.row(["Chip", "Core", "Pipes", "Fill rate", "Memory", "Bandwidth", "Card"]);
+    let mut table = Table::words().with_figures_in(1..=6);
+    table.row(["Chip", "Core", "Pipes", "Fill rate", "Memory", "Bandwidth", "On chip", "Card"]);
     for preset in Preset::all() {
         let definition = preset.definition();
         let chip = definition.chip();
@@ -44,6 +44,7 @@ fn presets() -> String {
             format!("{:.0} Mpixel/s", chip.peak_pixels_per_second() / 1e6),
             format!("{} MHz {}", chip.memory.mhz, chip.describe_bus()),
             format!("{:.2} GB/s", chip.peak_bytes_per_second() / 1e9),
+            format!("{} kbit", chip.on_chip_bits().total / 1000),
             preset.summary(),
         ]);
     }
@@ -67,5 +68,6 @@ fn constants(definition: &Definition) -> String {
     for (index, source) in sources.into_iter().enumerate() {
         notes.row([&format!("[{}]", index + 1), source]);
     }
-    format!("{}\n\n{table}\n{notes}", definition.chip().name)
+    let chip = definition.chip();
+    format!("{}\nOn-chip storage: {}\n\n{table}\n{notes}", chip.name, chip.on_chip_bits())
 }
