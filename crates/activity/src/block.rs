@@ -19,9 +19,24 @@ pub enum Storage {
     Quarter,
     /// Compressed to half its size.
     Half,
+    /// Tile by tile, with some tiles compressed to a quarter: a bit for each 4x4 pixels of those, row by row.
+    Mixed(u8),
     /// Pixel by pixel.
     #[default]
     Full,
+}
+
+impl Storage {
+    /// The pixels that lie in memory compressed.
+    #[inline]
+    pub fn compressed(self) -> PixelMask {
+        const QUADRANTS: [PixelMask; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
+        match self {
+            Self::Quarter | Self::Half => PixelMask::MAX,
+            Self::Mixed(bits) => (0..4).map(|quadrant| QUADRANTS[quadrant] * u64::from(bits >> quadrant & 1)).sum(),
+            Self::Cleared | Self::Full => 0,
+        }
+    }
 }
 
 /// What one primitive, or one clear, did in one block.

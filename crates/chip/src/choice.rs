@@ -45,6 +45,44 @@ choices! {
         Block,
     }
 
+    /// How depth is compressed.
+    Codec {
+        /// A block by its second differences, to a quarter or a half, as on a Radeon.
+        Differences,
+        /// Each tile of 64 bytes as one plane, to a quarter or not at all, as on a GeForce3.
+        Tiles,
+    }
+
+    /// How colour is dithered to 16 bits.
+    Dither {
+        /// By Bayer's 4x4 matrix.
+        Ordered4x4,
+        /// By a 2x2 matrix.
+        Ordered2x2,
+        /// What a pixel loses is added to the next in its row.
+        Diffusion,
+    }
+
+    /// The filter that smooths 16-bit colour on its way to the monitor.
+    ScanoutFilter {
+        /// There is none.
+        Off,
+        /// It takes four pixels of a row.
+        Row,
+        /// It takes 2x2 pixels, if it can hold a row of the picture.
+        Square,
+    }
+
+    /// The filter that a driver's panel forces on textures with mip levels.
+    ForcedFilter {
+        /// The program chooses.
+        Off,
+        /// Bilinear, from the nearest level.
+        Bilinear,
+        /// Trilinear.
+        Trilinear,
+    }
+
     /// How a chip takes several samples of a pixel.
     Antialiasing {
         /// It draws a larger picture, with that picture's mip levels, and scales it down.

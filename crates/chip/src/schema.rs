@@ -60,6 +60,8 @@ sections! {
         texture: Texture;
         /// Full-scene antialiasing.
         fsaa: Fsaa;
+        /// What the driver's panel overrides.
+        force: Force;
         /// The three savers of depth traffic.
         hyperz: HyperZ;
         /// Tile-based deferred rendering.
@@ -130,8 +132,12 @@ sections! {
         subpixel_bits: u32 => Other, Drawing, Whole(1, 8);
         /// Positions are truncated to those bits. Otherwise they are rounded.
         subpixel_truncate: bool => Other, Drawing, Flag;
-        /// 16-bit colour gets an ordered dither, if the program asks for dithering.
+        /// 16-bit colour is dithered, if the program asks for that.
         dither: bool => Other, Drawing, Flag;
+        /// The dither follows a matrix, or carries each pixel's error on to the next in its row.
+        dither_method: Dither => Other, Drawing, Dither::NAMES;
+        /// The deepest colour buffer. A deeper mode is drawn at this depth, and is unsound.
+        max_color_bits: u32 => Other, Drawing, OneOf(&[16, 32]);
         /// The chip has an alpha test.
         alpha_test: bool => Other, Drawing, Flag;
         /// 24-bit depth comes with 8 bits of stencil.
@@ -152,6 +158,8 @@ sections! {
         per_pass: u32 => Pipes, Drawing, Whole(1, 8);
         /// Texels along the longest side. Larger textures are reduced.
         max_size: u32 => Other, Drawing, PowerOfTwo(1, 4096);
+        /// The most bits in a texel. Deeper textures are reduced.
+        max_bits: u32 => Other, Drawing, OneOf(&[16, 32]);
         /// S3TC textures stay compressed. Otherwise they are expanded to 16 bits.
         s3tc: bool => Other, Drawing, Flag;
         /// Paletted textures stay at 8 bits. Otherwise they are expanded.
@@ -186,6 +194,16 @@ sections! {
         max_width: u32 => Other, Drawing, Whole(1, 4096);
     }
 
+    /// What the driver's panel overrides, as far as the chip can do it.
+    Force {
+        /// The filter of every texture that is drawn with mip levels.
+        filter: ForcedFilter => Other, Drawing, ForcedFilter::NAMES;
+        /// The anisotropy of those textures. With 0, the program chooses.
+        anisotropy: u32 => Other, Drawing, Whole(0, 16);
+        /// Colour textures are compressed with S3TC as they are loaded.
+        s3tc: bool => Other, Drawing, Flag;
+    }
+
     /// The three savers of depth traffic. None changes a picture.
     HyperZ {
         /// Rejection of hidden blocks.
@@ -218,6 +236,8 @@ sections! {
     Compression {
         /// Depth blocks cross the bus at a quarter or half of their size, where they fit.
         enabled: bool => Compression, Drawing, Flag;
+        /// Whole blocks are coded by their differences, as on a Radeon, or tiles of 64 bytes as planes, as on a GeForce3.
+        codec: Codec => Compression, Drawing, Codec::NAMES;
     }
 
     /// Fast clear.
@@ -323,6 +343,8 @@ sections! {
         vsync: bool => Other, Timing, Flag;
         /// A window's colour buffers: 2 for double and 3 for triple buffering, or 0 for as many as the program asks for.
         buffers: u32 => Other, Traffic, OneOf(&[0, 2, 3]);
+        /// Scan-out smooths 16-bit colour over four pixels of a row, or over a square of them below 1024 pixels across.
+        filter: ScanoutFilter => Other, Drawing, ScanoutFilter::NAMES;
         /// Bytes that scan-out fetches at a time. Each fetch opens a page.
         fetch_bytes: u32 => Bus, Timing, PowerOfTwo(16, 65_536);
     }

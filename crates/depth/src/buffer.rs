@@ -4,12 +4,13 @@ use crate::hyperz::compress::{self, Format, Mode};
 use crate::hyperz::fast_clear::Register;
 use crate::hyperz::hier_z::{self, Direction, Test};
 use crate::hyperz::pyramid::{Outcome, Pyramid, References};
+use crate::hyperz::tile_codec;
 use crate::z::{self, Plane};
 use crate::{DEPTH_BITS, STENCIL_SHIFT, stencil};
 use fearless_simd::Simd;
 use fillrate_activity::{self as activity, Block, PixelMask, Storage};
 use fillrate_block::{BAND_BLOCKS, Grid, Words};
-use fillrate_chip::HyperZ;
+use fillrate_chip::{Codec, HyperZ};
 use fillrate_stream::{Clear, Compare, Depth, Rect, Stencil, StencilFace};
 
 /// What it takes to load a block, and to update its on-chip state when it is stored.
@@ -20,7 +21,7 @@ struct Encoding {
     clear_word: u32,
     /// See [`Direction::flip`].
     flip: u32,
-    compress: bool,
+    codec: Option<Codec>,
 }
 
 /// How one draw uses the three units.
@@ -73,7 +74,7 @@ impl ClearPlan {
     pub fn reads(&self) -> bool {
         let word = if self.encoding.format == Format::Depth16 { DEPTH_BITS } else { u32::MAX };
         let splits_a_byte = !matches!(self.bits >> STENCIL_SHIFT, 0 | 0xff);
-        !self.fast && (splits_a_byte || (self.encoding.compress && self.bits != word))
+        !self.fast && (splits_a_byte || (self.encoding.codec.is_some() && self.bits != word))
     }
 }
 
@@ -152,7 +153,7 @@ impl DepthBuffer {
             format: self.format,
             clear_word: self.register.word,
             flip,
-            compress: self.hyperz.compression.enabled,
+            codec: self.hyperz.compression.enabled.then_some(self.hyperz.compression.codec),
         }
     }
 
@@ -293,7 +294,11 @@ impl DepthBand<'_> {
         let index = self.index(block);
         let words = &self.blocks[index];
         self.references.update(simd, block, index, words, encoding.flip);
-        let mode = if encoding.compress { compress::measure(simd, words, encoding.format) } else { Mode::PLAIN };
+        let mode = match encoding.codec {
+            None => Mode::PLAIN,
+            Some(Codec::Differences) => compress::measure(simd, words, encoding.format),
+            Some(Codec::Tiles) => Mode { storage: tile_codec::measure(words, encoding.format), two_planes: false },
+        };
         (self.storage[index], block.after, block.two_planes) = (mode.storage, mode.storage, mode.two_planes);
     }
 }

@@ -11,7 +11,7 @@ use crate::textures::Textures;
 use fillrate_activity::units::Bytes;
 use fillrate_activity::{self as activity, Work};
 use fillrate_chip::Chip;
-use fillrate_stream::{Command, State, TextureLevel, Warning, Warnings, limits};
+use fillrate_stream::{Command, State, TextureLevel, Warning, WarningKind, Warnings, limits};
 use std::sync::Arc;
 
 /// The driver and command processor of one chip.
@@ -131,6 +131,9 @@ impl Frontend {
     /// Starts the next frame, and says whether the one that ended is unsound.
     pub fn end_frame(&mut self) -> bool {
         (self.context, self.sent_state) = (None, SentState::default());
+        for message in self.visible().iter().flat_map(|(color, _)| color.shortfalls()) {
+            self.warnings.add(WarningKind::MissingFeature, message);
+        }
         self.warnings.end_frame()
     }
 

@@ -1,6 +1,7 @@
 //! Reduces a draw's state to what the chip can do, and says what is lost on the way.
 
 use crate::context::{Binding, Context, MipMode, Shortfalls, drawable};
+use crate::panel::force_filter;
 use crate::resource::SurfaceInfo;
 use crate::textures::Textures;
 use fillrate_chip::Chip;
@@ -84,6 +85,7 @@ fn supported(state: &State, depth: Option<SurfaceInfo>, chip: &Chip, shortfalls:
             .push((Approximate, "the chip has no alpha test, so draws that use it kept their transparent fragments"));
     }
     shortfalls.extend(lacking(&state, chip).map(|message| (MissingFeature, message)));
+    state.stages.iter_mut().for_each(|stage| force_filter(&mut stage.sampler, &chip.force));
     state.output.dither &= chip.raster.dither;
     let depth_bits = if depth.is_some_and(|depth| depth.format == SurfaceFormat::Depth16) { 16 } else { 24 };
     state.polygons.bias.steps += std::mem::take(&mut state.polygons.depth_offset) * ((1 << depth_bits) - 1) as f32;

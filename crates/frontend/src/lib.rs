@@ -10,6 +10,7 @@ mod driver;
 mod fallback;
 mod job;
 mod limits;
+mod panel;
 mod queries;
 mod resource;
 mod samples;

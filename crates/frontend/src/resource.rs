@@ -46,6 +46,8 @@ pub struct SurfaceInfo {
     pub(crate) window: bool,
     /// It is a window that is too large for the samples that it should have.
     pub(crate) lacks_samples: bool,
+    /// It should have deeper colour than the chip can draw.
+    pub(crate) lacks_color_bits: bool,
     /// The buffers that it takes in video memory.
     pub(crate) buffers: u32,
     /// For a window's colour: the name of its front buffer, if that has one.
@@ -73,6 +75,14 @@ impl SurfaceInfo {
     /// A position whose x and y are in samples, with those in pixels.
     pub fn in_pixels(&self, [x, y, z, w]: [f32; 4]) -> [f32; 4] {
         [x / self.samples.grid[0] as f32, y / self.samples.grid[1] as f32, z, w]
+    }
+
+    /// Why the card could not show it as the log and the run ask.
+    pub(crate) fn shortfalls(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let samples = "the window is too large for its antialiasing (`fsaa.max_width` samples across, 4096 down), and \
+            got fewer samples; use a smaller size or fewer samples";
+        let color = "the chip has no 32-bit colour, so frames were drawn at 16 bits; use 16-bit colour";
+        self.lacks_samples.then_some(samples).into_iter().chain(self.lacks_color_bits.then_some(color))
     }
 
     /// Bytes in a pixel.
@@ -114,6 +124,8 @@ pub struct LevelInfo {
     pub log_rect: Rect,
     /// How often it was halved to fit the chip.
     pub halvings: u32,
+    /// Its format is S3TC, but its texels arrive uncompressed.
+    pub compressed_by_driver: bool,
     /// Some of its texels came from a surface.
     pub(crate) rendered: bool,
 }

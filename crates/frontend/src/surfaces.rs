@@ -15,6 +15,8 @@ pub(crate) struct Surfaces {
     size: Option<(u32, u32)>,
     /// The colour depth that overrides the log's.
     forced: Option<ColorBits>,
+    /// The chip draws at 16 bits, whatever the log or the run asks for.
+    only_16_bits: bool,
     mixed_depth: bool,
     fsaa: Fsaa,
     /// The colour depth of the latest window, which depth buffers and unsized textures follow.
@@ -32,6 +34,7 @@ impl Surfaces {
             table: FxHashMap::default(),
             size: overrides.size,
             forced,
+            only_16_bits: chip.raster.max_color_bits == 16,
             mixed_depth: chip.raster.mixed_depth,
             fsaa: chip.fsaa.clone(),
             color_bits: forced.unwrap_or(ColorBits::ThirtyTwo),
@@ -56,12 +59,18 @@ impl Surfaces {
         let log_size = (window.width.max(1), window.height.max(1));
         check_size("window", log_size.0, log_size.1)?;
         let own = if window.color_format == SurfaceFormat::Rgb565 { ColorBits::Sixteen } else { ColorBits::ThirtyTwo };
-        self.color_bits = self.forced.unwrap_or(own);
+        let asked = self.forced.unwrap_or(own);
+        self.color_bits = if self.only_16_bits { ColorBits::Sixteen } else { asked };
         (self.window_size, self.window_samples) = (Some(log_size), Samples::wanted(&self.fsaa, window.samples));
         let describe = |id, format| SurfaceInfo { window: true, ..self.resized(self.describe(id, log_size, format)) };
         let front = window.front.filter(|&front| front != window.color && Some(front) != window.depth);
         let buffers = window.buffers.max(1).into();
-        let color = SurfaceInfo { front, buffers, ..describe(window.color, window.color_format) };
+        let color = SurfaceInfo {
+            front,
+            buffers,
+            lacks_color_bits: asked != self.color_bits,
+            ..describe(window.color, window.color_format)
+        };
         let front = front.map(|id| SurfaceInfo { id, front: None, back: Some(color.id), ..color });
         let depth = window.depth.map(|id| describe(id, window.depth_format));
         let surfaces = [Some(color), depth, front].into_iter().flatten();
@@ -145,7 +154,11 @@ impl Surfaces {
     }
 
     fn describe(&self, id: SurfaceId, log_size: (u32, u32), log_format: SurfaceFormat) -> SurfaceInfo {
-        let bits = if log_format.is_depth() && !self.mixed_depth { Some(self.color_bits) } else { self.forced };
+        let bits = match log_format.is_depth() {
+            true if !self.mixed_depth => Some(self.color_bits),
+            false if self.only_16_bits => Some(ColorBits::Sixteen),
+            _ => self.forced,
+        };
         let format = match (bits, log_format) {
             (Some(ColorBits::Sixteen), format) if format.is_depth() => SurfaceFormat::Depth16,
             (Some(ColorBits::Sixteen), _) => SurfaceFormat::Rgb565,
@@ -165,6 +178,7 @@ impl Surfaces {
             log_format,
             window: false,
             lacks_samples: false,
+            lacks_color_bits: false,
             buffers: 1,
             front: None,
             back: None,

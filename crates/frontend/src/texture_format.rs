@@ -18,7 +18,7 @@ pub(crate) struct TextureDepths {
 /// The format in which the chip stores a texture.
 pub(crate) fn stored(asked: Format, chip: &Chip, depths: TextureDepths, warnings: &mut Warnings) -> Format {
     use {ColorBits::*, Format::*};
-    match (asked, depths.forced) {
+    let format = match (asked, depths.forced) {
         (Dxt1 | Dxt1Rgb | Dxt5, _) if !chip.texture.s3tc => {
             let message = "the chip has no S3TC, so compressed texture levels were expanded to 16 bits";
             warnings.add(WarningKind::Fallback, message);
@@ -39,7 +39,12 @@ pub(crate) fn stored(asked: Format, chip: &Chip, depths: TextureDepths, warnings
         (Rgba4444 | Rgba5551, Some(ThirtyTwo)) => Rgba8888,
         (Rgb565 | Rgb555, Some(ThirtyTwo)) => Rgb888,
         _ => asked,
+    };
+    if chip.texture.max_bits == 32 || !matches!(format, Rgba | Rgba8888 | Rgb | Rgb888) {
+        return format;
     }
+    warnings.add(WarningKind::Fallback, "the chip has no 32-bit textures, so texture levels were reduced to 16 bits");
+    if matches!(format, Rgba | Rgba8888) { Rgba4444 } else { Rgb565 }
 }
 
 pub(crate) fn texel_bits(format: Format) -> u32 {

@@ -1,6 +1,7 @@
 //! The table of textures.
 
 use crate::limits::{Budget, Error, check_count, check_size};
+use crate::panel::forced_s3tc;
 use crate::resource::LevelInfo;
 use crate::texture_format::{self, TextureDepths};
 use fillrate_chip::Chip;
@@ -68,9 +69,17 @@ impl Textures {
         }
         let stored = ((width >> halvings).max(1), (height >> halvings).max(1));
         budget.take(stored)?;
-        let format = texture_format::stored(texture.format, chip, depths, warnings);
-        let level =
-            LevelInfo { name, size: stored, format, log_rect: Rect::sized(width, height), halvings, rendered: false };
+        let forced = forced_s3tc(texture, chip);
+        let format = texture_format::stored(forced.unwrap_or(texture.format), chip, depths, warnings);
+        let level = LevelInfo {
+            name,
+            size: stored,
+            format,
+            log_rect: Rect::sized(width, height),
+            halvings,
+            rendered: false,
+            compressed_by_driver: forced.is_some(),
+        };
         self.insert(level);
         Ok(Some(level))
     }

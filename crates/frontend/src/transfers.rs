@@ -11,8 +11,6 @@ use fillrate_stream::limits::MAX_LEVELS;
 use fillrate_stream::*;
 
 const MISSING_END: &str = "uploads or copies were skipped: they name a surface or texture level that is not defined";
-const TOO_LARGE_TO_ANTIALIAS: &str = "the window is too large for its antialiasing (`fsaa.max_width` samples across, \
-    4096 down), and got fewer samples; use a smaller size or fewer samples";
 
 impl Frontend {
     pub(crate) fn define_texture(&mut self, texture: &Texture) -> Result<(), Error> {
@@ -66,7 +64,9 @@ impl Frontend {
             else {
                 break;
             };
-            self.textures.get_mut(smaller.name).into_iter().for_each(|smaller| smaller.rendered = larger.rendered);
+            let LevelInfo { rendered, compressed_by_driver, .. } = larger;
+            let smaller = LevelInfo { rendered, compressed_by_driver, ..smaller };
+            self.textures.get_mut(smaller.name).into_iter().for_each(|level| *level = smaller);
             let (from, to) = (BlitSource::Halved(larger), BlitTarget::Texture(smaller, smaller.log_rect));
             let stored = smaller.stored_rect(smaller.log_rect);
             self.jobs.extend([
@@ -102,9 +102,6 @@ impl Frontend {
         }
         let back = named.or(self.surfaces.color(self.state.target.color))?;
         let copied = present.copy.map(|rect| back.rescale(rect).intersection(back.rect()));
-        if back.lacks_samples {
-            self.warnings.add(WarningKind::MissingFeature, TOO_LARGE_TO_ANTIALIAS);
-        }
         if back.samples.need_resolve() {
             // This pass leaves the picture where it is shown, so it serves for a copy too.
             self.jobs.push(Job::Record(Work::Resolve(back.buffer().surface)));

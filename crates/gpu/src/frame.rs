@@ -2,6 +2,7 @@
 
 use crate::scheduler::Fork;
 use fearless_simd::{Level, dispatch};
+use fillrate_chip::ScanoutFilter;
 use fillrate_counters::Stats;
 use fillrate_depth::{DEPTH_BITS, STENCIL_SHIFT};
 use fillrate_frontend::SurfaceInfo;
@@ -20,6 +21,8 @@ pub struct Frame {
     pub size: (u32, u32),
     /// The bits in a pixel of that.
     pub color_bits: u32,
+    /// The samples in such a pixel: 1 without antialiasing. The counters of fragments count samples.
+    pub samples: u32,
     /// Its figures cannot be trusted on the first chip. A warning says why.
     pub unsound: bool,
     /// What it cost, for each chip of the [`Gpu`](crate::Gpu).
@@ -58,6 +61,8 @@ pub struct Pictures {
     pub depth: Vec<u32>,
     /// Stencil values; empty with no stencil buffer.
     pub stencil: Vec<u8>,
+    /// What scan-out does to the colour.
+    pub(crate) filter: ScanoutFilter,
 }
 
 /// The XXH3 hashes of the fields of [`Pictures`], with depths as little-endian words.
@@ -88,11 +93,12 @@ impl View {
         self.depth.is_some_and(|depth| depth.format == SurfaceFormat::Depth24Stencil8)
     }
 
-    pub fn pictures(&self, surfaces: &Surfaces) -> Pictures {
+    pub fn pictures(&self, surfaces: &Surfaces, filter: ScanoutFilter) -> Pictures {
         let (rect, mut color, mut depth, mut stencil) = (self.color.pixels(), Vec::new(), Vec::new(), Vec::new());
         surfaces.resolve(self.color.id, rect, &mut |rows| color.extend_from_slice(bytemuck::cast_slice(rows)));
         self.scan_depth(surfaces, &mut |rows| depth.extend_from_slice(rows));
         self.split(&mut depth, &mut stencil);
+        let is_filtered = self.color.format == SurfaceFormat::Rgb565 && self.color.samples.count() == 1;
         Pictures {
             width: rect.width,
             height: rect.height,
@@ -100,6 +106,7 @@ impl View {
             depth_bits: self.depth.map_or(0, |_| if self.has_stencil() { 24 } else { 16 }),
             depth,
             stencil,
+            filter: if is_filtered { filter } else { ScanoutFilter::Off },
         }
     }
 

@@ -6,7 +6,7 @@ use crate::last_draw::LastDraw;
 use crate::numbering::Numbering;
 use crate::options::Options;
 use crate::scheduler::{Fork, Scheduler};
-use fillrate_chip::Chip;
+use fillrate_chip::{Chip, ScanoutFilter};
 use fillrate_frontend::{Frontend, Job, Overrides};
 use fillrate_stream::{Command, FrameCounter, Image, Present, QueryId, TextureFormat, TextureLevel, Warning};
 use fillrate_timing::FrameEnd;
@@ -19,6 +19,7 @@ pub struct Gpu {
     frames: FrameCounter,
     /// Frames carry their hashes.
     hashes: bool,
+    filter: ScanoutFilter,
     numbering: Numbering,
     keeps_draws: bool,
     last_draw: Option<LastDraw>,
@@ -47,6 +48,7 @@ impl Gpu {
             scheduler: Scheduler::new(chips, options)?,
             frames: FrameCounter::default(),
             hashes,
+            filter: first.display.filter,
             numbering: Numbering::default(),
             keeps_draws: options.keep_draws,
             last_draw: None,
@@ -108,6 +110,7 @@ impl Gpu {
             index,
             size: color.map_or((0, 0), |color| (color.pixels().width, color.pixels().height)),
             color_bits: color.map_or(0, |color| 8 * color.pixel_bytes()),
+            samples: color.map_or(1, |color| color.samples.count()),
             unsound: costs[0].unsound,
             costs,
             hashes,
@@ -125,7 +128,7 @@ impl Gpu {
     /// There are none without a colour surface, or if [`Options::pictures`] is off.
     pub fn pictures(&mut self) -> Option<Pictures> {
         let view = self.view().filter(|_| self.scheduler.draws_pictures())?;
-        Some(view.pictures(self.scheduler.surfaces()))
+        Some(view.pictures(self.scheduler.surfaces(), self.filter))
     }
 
     /// The hashes of what [`pictures`](Self::pictures) would give, for less work.

@@ -6,6 +6,7 @@ mod error;
 mod frame;
 mod gpu;
 mod last_draw;
+mod monitor;
 mod numbering;
 mod options;
 mod scheduler;

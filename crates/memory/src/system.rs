@@ -79,8 +79,13 @@ impl Memory {
         Self {
             controller,
             residency: Residency::new(chip, lines),
-            color: BlockCache::new(chip.cache.color_bytes, false, unbound, color),
-            depth: BlockCache::new(chip.cache.depth_bytes, chip.hyperz.compression.enabled, unbound, depth),
+            color: BlockCache::new(chip.cache.color_bytes, None, unbound, color),
+            depth: BlockCache::new(
+                chip.cache.depth_bytes,
+                chip.hyperz.compression.enabled.then_some(chip.hyperz.compression.codec),
+                unbound,
+                depth,
+            ),
             texture: TextureCache::new(chip),
             units: Vec::new(),
             geometry_offset: 0,

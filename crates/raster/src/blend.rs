@@ -1,11 +1,12 @@
 //! The last stage: blending or a logic operation, dither, and the masked write.
 
 use crate::combiner::{Formula, Join, Register, Registers, Step, Tap};
-use crate::dither;
+use crate::dither::{self, Diffusion, Span};
 use crate::lanes::{ALPHA, merge, pack, replicate};
 use crate::wave::{PerBlock, Strips};
 use fearless_simd::{prelude::*, u32x16};
 use fillrate_block::Words;
+use fillrate_chip::Dither;
 use fillrate_stream::{BlendFactor, BlendFormula, BlendOp, Channels, LogicOp, State, SurfaceFormat};
 
 #[derive(Clone, Debug)]
@@ -15,7 +16,8 @@ pub(crate) struct Output {
     logic: Option<LogicOp>,
     source: Register,
     format: SurfaceFormat,
-    dither: bool,
+    /// The offsets for 565 colour, unless errors are diffused.
+    pattern: Option<&'static [[u32; 16]; 2]>,
     bits: u32,
     /// The chip must read the buffer.
     pub reads: bool,
@@ -34,7 +36,7 @@ pub(crate) fn writable_bits(mask: Channels, format: SurfaceFormat) -> u32 {
 
 impl Output {
     /// The stage for fragments whose colour is in `source`, unless the state lets nothing be written.
-    pub fn new(state: &State, format: SurfaceFormat, source: Register) -> Option<Self> {
+    pub fn new(state: &State, format: SurfaceFormat, dither: Dither, source: Register) -> Option<Self> {
         let bits = Some(writable_bits(state.output.mask, format)).filter(|&bits| bits != 0)?;
         let logic = state.output.logic;
         let blend = state.blend.filter(|_| logic.is_none()).map(|blend| {
@@ -49,7 +51,7 @@ impl Output {
             logic,
             source,
             format,
-            dither: state.output.dither,
+            pattern: dither::pattern(state.output.dither.then_some(dither)),
             bits,
             reads: bits != u32::MAX
                 || logic_reads
@@ -58,18 +60,21 @@ impl Output {
         })
     }
 
-    /// Writes strips in order, for two of them may lie on the same pixels. `places` says where their blocks are.
+    /// Writes strips in order, for two of them may lie on the same pixels. `places` says where their blocks are
+    /// among `blocks`, and what spans they belong to.
     #[inline(always)]
     pub fn write<S: Simd>(
         &self,
         simd: S,
         registers: &mut Registers<S>,
         strips: &Strips,
-        places: &PerBlock<usize>,
+        places: &PerBlock<(usize, Span)>,
+        diffusion: &mut Diffusion,
         blocks: &mut [Words],
     ) {
         for strip in strips.clone() {
-            let buffer = &mut blocks[places[strip.block()]];
+            let (index, span) = places[strip.block()];
+            let buffer = &mut blocks[index];
             let (mut color, old) = (registers[self.source][strip], buffer.strip(simd, strip.row()));
             if let Some(blend) = &self.blend {
                 registers[Register::DESTINATION][strip] = old;
@@ -79,9 +84,11 @@ impl Output {
                 color = blend.result(simd, registers, strip);
             }
             if self.format == SurfaceFormat::Rgb565 {
-                let rounding = u32x16::splat(simd, dither::NO_DITHER);
-                color =
-                    dither::to_565(color, if self.dither { dither::thresholds(simd, strip.row()) } else { rounding });
+                let offsets = match self.pattern {
+                    Some(pattern) => u32x16::load_array_ref(simd, &pattern[strip.row() % 2]),
+                    None => diffusion.offsets(span, strip.row(), color, strip.lanes(simd)),
+                };
+                color = dither::to_565(color, offsets);
             }
             if let Some(table) = self.logic {
                 color = logic(table, color, old);

@@ -142,7 +142,8 @@ impl Key {
             smooth,
             result: program.previous,
             alpha_test,
-            output: Output::new(state, context.color.format, program.previous).filter(|_| !stencil_only),
+            output: Output::new(state, context.color.format, chip.raster.dither_method, program.previous)
+                .filter(|_| !stencil_only),
             steps: program.steps,
             context: Arc::clone(context),
         }

@@ -7,6 +7,7 @@
 use crate::band::Band;
 use crate::combiner::Register;
 use crate::depth_test::{DepthSource, Tested};
+use crate::dither::{Diffusion, Span};
 use crate::interpolate::Perspective;
 use crate::key::Key;
 use crate::probe::{self, Fate, FragmentDetail, Trace, WriteDetail};
@@ -51,9 +52,9 @@ impl Draw<'_> {
 #[derive(Default)]
 struct Wave {
     count: usize,
-    /// Where each block is in the band's record, and in its colour buffer.
+    /// Where each block is in the band's record, and in its colour buffer with its span.
     records: PerBlock<usize>,
-    colors: PerBlock<usize>,
+    colors: PerBlock<(usize, Span)>,
     shaded: PerBlock<PixelMask>,
     /// The pixels whose colour matters.
     wanted: PerBlock<PixelMask>,
@@ -67,6 +68,7 @@ pub(crate) struct Pipeline<'a, 'b, S: Simd> {
     /// The tests of the wave's blocks, where the write must wait for the alpha test.
     waiting: &'a mut Vec<Tested<S>>,
     wave: Wave,
+    diffusion: Diffusion,
     draws_color: bool,
     /// The shader has this triangle's gradients. Many triangles cover no pixel, or none that hierarchical Z lets through.
     set_up: bool,
@@ -83,7 +85,17 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
     ) -> Self {
         let draws_color = draw.key.output.is_some() && band.outputs.pictures;
         shader.interpolators.places = draw.key.shading;
-        Self { simd, draw, band, shader, waiting, wave: Wave::default(), draws_color, set_up: false }
+        Self {
+            simd,
+            draw,
+            band,
+            shader,
+            waiting,
+            wave: Wave::default(),
+            diffusion: Diffusion::default(),
+            draws_color,
+            set_up: false,
+        }
     }
 
     #[inline(always)]
@@ -159,7 +171,8 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
                 self.waiting.push(tested);
             }
             let wave = &mut self.wave;
-            (wave.records[place], wave.colors[place]) = (self.band.record.blocks.len(), self.band.color_index(&block));
+            wave.records[place] = self.band.record.blocks.len();
+            wave.colors[place] = (self.band.color_index(&block), (block.primitive, block.y));
             (wave.shaded[place], wave.wanted[place], wave.count) = (block.shaded, wanted, place + 1);
         }
         self.band.record.blocks.push(block);
@@ -259,6 +272,7 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
                         &mut shader.registers,
                         &Strips::of(simd, &written),
                         &wave.colors,
+                        &mut self.diffusion,
                         self.band.color_blocks,
                     );
                 }

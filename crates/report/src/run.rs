@@ -75,7 +75,7 @@ pub struct Totals {
     pub loading_frames: u64,
     /// The number and the seconds of the slowest.
     pub slowest: (u64, f64),
-    /// The pixels of their windows.
+    /// The pixels of their windows, each as often as it has samples.
     pub pixels: u64,
     /// The size of the last.
     pub size: (u32, u32),
@@ -102,6 +102,9 @@ pub struct FrameReport {
     /// The bits in a pixel of that.
     #[serde(skip)]
     pub color_bits: u32,
+    /// The samples in such a pixel.
+    #[serde(skip)]
+    pub samples: u32,
     /// Its counters.
     #[serde(flatten)]
     pub stats: Stats,
@@ -130,7 +133,7 @@ impl Speed {
 impl FrameReport {
     /// The figures of a frame on one chip, without hashes or draws.
     pub fn new(frame: &Frame, cost: &FrameCost) -> Self {
-        let (&Frame { index, size, color_bits, .. }, &FrameCost { stats, unsound, .. }) = (frame, cost);
+        let (&Frame { index, size, color_bits, samples, .. }, &FrameCost { stats, unsound, .. }) = (frame, cost);
         Self {
             index,
             unsound,
@@ -138,6 +141,7 @@ impl FrameReport {
             rated: false,
             size,
             color_bits,
+            samples,
             stats,
             hashes: None,
             per_draw: Vec::new(),
@@ -155,7 +159,7 @@ impl Totals {
         self.frames += 1;
         self.unsound_frames += u64::from(frame.unsound);
         self.loading_frames += u64::from(frame.loading);
-        self.pixels += u64::from(frame.size.0) * u64::from(frame.size.1);
+        self.pixels += u64::from(frame.size.0) * u64::from(frame.size.1) * u64::from(frame.samples);
         (self.size, self.color_bits) = (frame.size, frame.color_bits);
     }
 

@@ -84,7 +84,7 @@ pub enum DepthForm {
     Cleared,
     /// Compressed to a quarter.
     Quarter,
-    /// Compressed to a half.
+    /// Compressed to a half, or in only some of its tiles.
     Half,
     /// Not compressed.
     Full,

@@ -57,7 +57,7 @@ impl Heat {
             *self.maps.compression.at(block.x.into(), block.y.into()) = match block.after {
                 Storage::Cleared => DepthForm::Cleared,
                 Storage::Quarter => DepthForm::Quarter,
-                Storage::Half => DepthForm::Half,
+                Storage::Half | Storage::Mixed(_) => DepthForm::Half,
                 Storage::Full => DepthForm::Full,
             };
         }

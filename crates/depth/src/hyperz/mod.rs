@@ -4,4 +4,5 @@ pub mod compress;
 pub mod fast_clear;
 pub mod hier_z;
 pub mod pyramid;
+pub mod tile_codec;
 pub(crate) mod upper_levels;

@@ -9,6 +9,7 @@ mod harness;
 mod hashes;
 mod host;
 mod hostile;
+mod looks;
 mod passes;
 mod queries;
 mod refusals;

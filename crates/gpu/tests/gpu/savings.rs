@@ -77,6 +77,32 @@ fn flat_depth_moves_at_a_quarter_of_its_size() {
     assert_eq!((stats.compression.quarter_one_plane, stats.compression.full), (5 * BLOCKS, 0));
 }
 
+const TILE_CODEC: &str = "tnt,hyperz.compression.codec=Tiles,hyperz.compression.enabled=true,cache.depth_bytes=0";
+
+#[test]
+fn flat_tiles_move_at_16_bytes_each() {
+    let commands = [clear(), depth_test()].into_iter().chain(BACK_TO_FRONT.map(layer));
+    let (tiles, bytes) = (PIXELS / 16, Run::window(TILE_CODEC, commands).last().bytes);
+    assert_eq!([bytes.depth_clear, bytes.depth_read, bytes.depth_write], [16 * tiles, 4 * 16 * tiles, 4 * 16 * tiles]);
+}
+
+#[test]
+fn only_the_tiles_that_a_draw_touches_move_and_one_with_an_edge_moves_whole() {
+    let columns = |width| Command::Scissor(Some(fillrate_stream::Rect::new(0, 0, width, SIDE)));
+    let commands = [
+        vec![clear(), depth_test(), present()],
+        vec![columns(4), layer(0.6), present()],
+        vec![columns(6), layer(0.5), present()],
+        vec![columns(SIDE), layer(0.9), present()],
+    ];
+    let (run, rows) = (Run::window(TILE_CODEC, commands.concat()), u64::from(SIDE / 4));
+    let moved =
+        |frame: usize| [run.frames[frame].stats().bytes.depth_read, run.frames[frame].stats().bytes.depth_write];
+    assert_eq!([moved(1), moved(2)], [[16 * rows, 16 * rows], [2 * 16 * rows, (16 + 64) * rows]]);
+    // The last layer is hidden in the first tile of each row, and leaves the edge in the second.
+    assert_eq!(moved(3), [(31 * 16 + 64) * rows, (30 * 16 + 64) * rows]);
+}
+
 #[test]
 fn fast_clear_saves_the_clear_and_the_first_read() {
     let stats = layers("hyperz.fast_clear.enabled", BACK_TO_FRONT);

@@ -90,8 +90,9 @@ impl Context {
         if self.identity.visual.color_index {
             return Some(Feature::ColorIndex);
         }
-        let multisampled = self.identity.visual.multisampled && self.enables.has::<GL_MULTISAMPLE>();
-        self.enables.unsupported.or(multisampled.then_some(Feature::Multisampling))
+        let multisampled = self.identity.visual.samples > 1 && self.enables.has::<GL_MULTISAMPLE>();
+        let masks = self.enables.has::<GL_SAMPLE_ALPHA_TO_COVERAGE>() || self.enables.has::<GL_SAMPLE_COVERAGE>();
+        self.enables.unsupported.or((multisampled && masks).then_some(Feature::SampleCoverage))
     }
 }
 

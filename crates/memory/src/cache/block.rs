@@ -1,13 +1,15 @@
 //! The colour and depth caches.
 //!
 //! A line is one block of the bound surface. It is filled and written back burst by burst, so only bursts that hold a
-//! needed pixel cross the bus. Writes have byte masks and need no read. A compressed depth block moves as a whole.
+//! needed pixel cross the bus. Writes have byte masks and need no read. A compressed depth block, or a
+//! compressed tile of one, moves as a whole.
 
 use crate::client::Client;
 use crate::controller::Controller;
 use crate::dram::{Direction, Port};
 use crate::layout::SurfaceLayout;
 use fillrate_activity::{Block, PixelMask, Storage};
+use fillrate_chip::Codec;
 
 const WHOLE: PixelMask = !0;
 
@@ -39,8 +41,8 @@ struct Line {
 pub(crate) struct BlockCache {
     layout: SurfaceLayout,
     ports: Ports,
-    /// Written blocks pass through the compressor.
-    compresses: bool,
+    /// The compressor that written blocks pass through.
+    codec: Option<Codec>,
     bytes: u32,
     capacity: usize,
     /// A ring, once it is full.
@@ -52,8 +54,8 @@ pub(crate) struct BlockCache {
 
 impl BlockCache {
     /// A cache that must be bound before its first use.
-    pub(crate) fn new(bytes: u32, compresses: bool, layout: SurfaceLayout, ports: Ports) -> Self {
-        Self { layout, ports, compresses, bytes, capacity: 1, lines: Vec::new(), oldest: 0, line_of: Vec::new() }
+    pub(crate) fn new(bytes: u32, codec: Option<Codec>, layout: SurfaceLayout, ports: Ports) -> Self {
+        Self { layout, ports, codec, bytes, capacity: 1, lines: Vec::new(), oldest: 0, line_of: Vec::new() }
     }
 
     /// Switches to a surface. Lines of another surface, or of other clients, are written back first.
@@ -81,23 +83,26 @@ impl BlockCache {
     #[inline(always)]
     pub(crate) fn access_depth(&mut self, block: &Block, read: PixelMask, controller: &mut Controller) {
         let write = block.depth_written;
-        // The compressor needs every pixel.
-        let read = if self.compresses && write != 0 { read | !write } else { read };
+        // The compressor needs every pixel of what it compresses.
+        let read = if self.codec.is_some() && write != 0 {
+            read | units(&self.layout, self.codec, write) & !write
+        } else {
+            read
+        };
         let (index, new) = self.find([block.x, block.y], controller);
-        let line = &mut self.lines[index];
-        if new && block.before != Storage::Full {
-            (line.stored, line.valid) = (block.before, WHOLE);
+        let (layout, codec, line) = (&self.layout, self.codec, &mut self.lines[index]);
+        if new {
+            line.stored = block.before;
             if block.before == Storage::Cleared {
+                line.valid = WHOLE;
                 controller.stats.fast_clear.reads_saved += u64::from(read != 0);
-            } else if read != 0 {
-                move_compressed(
-                    &self.layout,
-                    Port(self.ports.read, Direction::Read),
-                    line.block,
-                    block.before,
-                    controller,
-                );
             }
+        }
+        let packed = line.stored.compressed() & read & !line.valid;
+        if packed != 0 {
+            let units = units(layout, codec, packed);
+            move_compressed(layout, Port(self.ports.read, Direction::Read), line.block, line.stored, units, controller);
+            line.valid |= units;
         }
         if write != 0 {
             (line.pending, line.two_planes) = (block.after, block.two_planes);
@@ -173,35 +178,52 @@ impl BlockCache {
     fn write_back(&self, line: &Line, controller: &mut Controller) {
         let port = Port(self.ports.write, Direction::Write);
         let mut useful = (line.wanted & line.fetched).count_ones();
-        match line.pending {
-            _ if line.dirty == 0 => {}
-            Storage::Cleared => {}
-            Storage::Full => {
-                let pixels = if line.stored == Storage::Full { line.dirty } else { WHOLE };
-                let bytes = self.layout.request(controller, port, line.block, self.layout.bursts.touched(pixels));
+        if line.dirty != 0 && line.pending != Storage::Cleared {
+            // What was not stored pixel by pixel must be written whole.
+            let changed =
+                if line.stored == Storage::Cleared { WHOLE } else { units(&self.layout, self.codec, line.dirty) };
+            let packed = changed & line.pending.compressed();
+            let unpacked = if line.stored == Storage::Cleared { WHOLE } else { line.stored.compressed() };
+            let plain = changed & !packed & (line.dirty | unpacked);
+            if packed != 0 {
+                move_compressed(&self.layout, port, line.block, line.pending, packed, controller);
+            }
+            if plain != 0 {
+                let bytes = self.layout.request(controller, port, line.block, self.layout.bursts.touched(plain));
                 controller.attribute(line.block, bytes);
-                controller.stats.compression.full += u64::from(self.compresses);
-                useful += pixels.count_ones();
+                useful += plain.count_ones();
             }
-            Storage::Quarter | Storage::Half => {
-                move_compressed(&self.layout, port, line.block, line.pending, controller);
-                let modes = &mut controller.stats.compression;
-                *match (line.pending, line.two_planes) {
-                    (Storage::Half, false) => &mut modes.half_one_plane,
-                    (Storage::Half, true) => &mut modes.half_two_planes,
-                    (_, false) => &mut modes.quarter_one_plane,
-                    (_, true) => &mut modes.quarter_two_planes,
-                } += 1;
-            }
+            let modes = &mut controller.stats.compression;
+            *match (line.pending, line.two_planes) {
+                (Storage::Quarter, false) => &mut modes.quarter_one_plane,
+                (Storage::Quarter, true) => &mut modes.quarter_two_planes,
+                (Storage::Half | Storage::Mixed(_), false) => &mut modes.half_one_plane,
+                (Storage::Half, true) => &mut modes.half_two_planes,
+                _ => &mut modes.full,
+            } += u64::from(self.codec.is_some());
         }
         controller.stats.dram.useful_bytes += u64::from(useful * self.layout.pixel_bytes);
     }
 }
 
+/// All pixels that are compressed together with any of these: those of their tiles, or the whole block.
 #[inline(always)]
-fn move_compressed(layout: &SurfaceLayout, port: Port, block: [u16; 2], storage: Storage, controller: &mut Controller) {
-    let useful = layout.block_bytes() >> if storage == Storage::Quarter { 2 } else { 1 };
-    let bytes = layout.request_packed(controller, port, block, useful);
+fn units(layout: &SurfaceLayout, codec: Option<Codec>, pixels: PixelMask) -> PixelMask {
+    if codec == Some(Codec::Tiles) { layout.tiles.fill(layout.tiles.touched(pixels)) } else { WHOLE }
+}
+
+/// Moves whole units of a block that has this storage.
+#[inline(always)]
+fn move_compressed(
+    layout: &SurfaceLayout,
+    port: Port,
+    block: [u16; 2],
+    storage: Storage,
+    units: PixelMask,
+    controller: &mut Controller,
+) {
+    let ratio = if storage == Storage::Half { 2 } else { 4 };
+    let bytes = layout.request_packed(controller, port, block, units, ratio);
     controller.attribute(block, bytes);
-    controller.stats.dram.useful_bytes += u64::from(useful);
+    controller.stats.dram.useful_bytes += u64::from(units.count_ones() * layout.pixel_bytes / ratio);
 }

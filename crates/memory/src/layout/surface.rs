@@ -31,6 +31,8 @@ pub(crate) struct SurfaceLayout {
     pub(crate) bursts: Pattern,
     /// What one cell of that pattern takes on the bus.
     cell_bytes: u32,
+    /// The pixels of a piece, which a tile codec compresses together.
+    pub(crate) tiles: Pattern,
     order: Order,
     /// The lines that this chip stores.
     pub(crate) lines: Lines,
@@ -60,6 +62,7 @@ impl SurfaceLayout {
             (Pattern::new(burst_pixels.min(BLOCK_SIDE), 1), Order::Linear { pitch }, bytes)
         };
         let cell_bytes = memory.burst_bytes().max(pixel_bytes);
+        let tiles = Pattern::new(MICRO_TILE_ROW_BYTES / pixel_bytes, PIECE_ROWS);
         Self {
             address: 0,
             bytes,
@@ -67,6 +70,7 @@ impl SurfaceLayout {
             blocks,
             bursts,
             cell_bytes,
+            tiles,
             order,
             lines,
             interleaved: memory.channels > 1,
@@ -113,13 +117,21 @@ impl SurfaceLayout {
         }
     }
 
-    /// Asks for a block that is compressed to so many bytes. Returns the bytes that this takes.
+    /// Asks for some tiles of a block, or all of it, compressed to one part in `ratio`. Returns the bytes that this takes.
     #[inline(always)]
-    pub(crate) fn request_packed(&self, controller: &mut Controller, port: Port, block: [u16; 2], bytes: u32) -> u64 {
+    pub(crate) fn request_packed(
+        &self,
+        controller: &mut Controller,
+        port: Port,
+        block: [u16; 2],
+        pixels: PixelMask,
+        ratio: u32,
+    ) -> u64 {
+        let bytes = |part: PixelMask| (pixels & part).count_ones() * self.pixel_bytes / ratio;
         if self.interleaved {
-            self.request_pieces(controller, port, block, |_| bytes * PIECE_BYTES / self.block_bytes())
+            self.request_pieces(controller, port, block, bytes)
         } else {
-            controller.request(port, self.locate(block), bytes)
+            controller.request(port, self.locate(block), bytes(pixels))
         }
     }
 

@@ -1,16 +1,18 @@
 //! Seeded random streams, drawn in ways that must agree to the bit.
 
+mod agreement;
+mod invariance;
 mod oracle;
 mod random;
 
 use crate::{Origin, Outputs, Primitives, Rasterizer, blit, fetch_values};
 use fearless_simd::{Level, prelude::*};
 use fillrate_activity::Batch;
-use fillrate_chip::{Bound, Chip};
+use fillrate_chip::{Antialiasing, Chip, Dither};
 use fillrate_frontend::{Frontend, Job, Overrides, Shape, SurfaceInfo};
 use fillrate_stream::Command;
 use fillrate_transform::Geometry;
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 /// What one draw did.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,7 +21,7 @@ struct Tally {
     written: u32,
     samples: u32,
     /// The unit, face, level, column and row of each texture tile read. Columns and rows count modulo 4096 texels.
-    tiles: BTreeSet<(u8, u8, u8, i16, i16)>,
+    tiles: FxHashSet<(u8, u8, u8, i16, i16)>,
 }
 
 const TILE_WRAP: i16 = 1023;
@@ -113,7 +115,9 @@ fn play(commands: &[Command], chip: &Chip, renderer: &mut impl Renderer) -> Vec<
 
 #[track_caller]
 fn assert_same(found: &[Vec<u32>], expected: &[Vec<u32>], what: &str) {
-    assert!(!expected.is_empty() && found.len() == expected.len());
+    let sizes = |buffers: &[Vec<u32>]| buffers.iter().map(Vec::len).collect::<Vec<_>>();
+    assert!(!expected.is_empty());
+    assert_eq!(sizes(found), sizes(expected), "{what}: the sizes of the buffers");
     for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
         if let Some(pixel) = (0..expected.len()).find(|&pixel| found[pixel] != expected[pixel]) {
             let (frame, buffer) = (index / 2, ["colour", "depth"][index % 2]);
@@ -132,13 +136,18 @@ fn levels() -> Vec<Level> {
     let lesser = [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let lesser = [Some(Level::baseline())];
-    lesser.into_iter().flatten().chain([best]).collect()
+    let mut levels: Vec<_> = lesser.into_iter().flatten().chain([best]).collect();
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
 }
 
+/// A chip without HyperZ or antialiasing, whose other keys vary with the seed.
 fn plain_chip(seed: u64) -> Chip {
     let mut chip = Chip::preset("reference").unwrap();
     chip.raster.always_32_bit = false;
     chip.raster.dither = true;
+    chip.raster.dither_method =
+        [Dither::Ordered4x4, Dither::Diffusion, Dither::Ordered2x2, Dither::Diffusion][seed as usize % 4];
     chip.raster.subpixel_bits = [8, 4, 1][seed as usize % 3];
     chip.texture.trilinear_textures = [8, 1][seed as usize % 2];
     (chip.hyperz.hier_z.enabled, chip.hyperz.compression.enabled, chip.hyperz.fast_clear.enabled) =
@@ -147,56 +156,11 @@ fn plain_chip(seed: u64) -> Chip {
     chip
 }
 
-#[test]
-fn every_instruction_set_agrees_with_the_scalar_oracle() {
-    let mut written = 0;
-    for seed in 0..200 {
-        let (commands, chip) = (random::stream(seed, random::Focus::Color), plain_chip(seed));
-        let mut oracle = oracle::Oracle::default();
-        let expected = play(&commands, &chip, &mut oracle);
-        written += oracle.tallies.iter().map(|tally| tally.written).sum::<u32>();
-        for (level, pictures) in levels().into_iter().map(|level| (level, true)).chain([(Level::new(), false)]) {
-            let mut product = Product::new(&chip, level, pictures);
-            let found = play(&commands, &chip, &mut product);
-            for (draw, (found, expected)) in product.tallies.iter().zip(&oracle.tallies).enumerate() {
-                assert_eq!(found, expected, "seed {seed} on {level:?}, pictures {pictures}, draw {draw}");
-            }
-            if pictures {
-                assert_same(&found, &expected, &format!("seed {seed} on {level:?}"));
-            }
-        }
-    }
-    assert!(written > 200_000, "only {written} fragments were written");
-}
-
-#[test]
-fn hyperz_and_early_z_change_no_picture() {
-    let mut culled = [0; 2];
-    for seed in 0..150 {
-        let (commands, mut chip) = (random::stream(seed, random::Focus::Depth), plain_chip(seed));
-        let expected = play(&commands, &chip, &mut Product::new(&chip, Level::new(), true));
-        let mut rng = fastrand::Rng::with_seed(seed);
-        for switches in 1..32 {
-            let [hier_z, compression, fast_clear, early_z, by_block] = [1, 2, 4, 8, 16].map(|bit| switches & bit != 0);
-            chip.early_z = early_z;
-            (chip.hyperz.compression.enabled, chip.hyperz.fast_clear.enabled) = (compression, fast_clear);
-            let unit = &mut chip.hyperz.hier_z;
-            (unit.enabled, unit.bound) = (hier_z, if by_block { Bound::Block } else { Bound::Vertex });
-            (unit.levels, unit.reference_bits) = (rng.u32(1..=6), [24, 14, 8, 3][rng.usize(..4)]);
-            unit.block = [4, 4, 8, 8, 16, 32][rng.usize(..6)];
-            unit.capacity_blocks = if rng.bool() { 1 << 18 } else { rng.u32(..100) };
-            let levels = levels();
-            let mut product = Product::new(&chip, levels[rng.usize(..levels.len())], true);
-            assert_same(
-                &play(&commands, &chip, &mut product),
-                &expected,
-                &format!("seed {seed} with {:?}", chip.hyperz),
-            );
-            culled = [0, 1].map(|kind| culled[kind] + product.culled[kind]);
-        }
-    }
-    assert!(
-        culled[0] > 100_000 && culled[1] > 10_000,
-        "too few blocks were rejected, singly and by region: {culled:?}"
-    );
+/// The same with antialiasing. Eighteen seeds in a row give every method with every pattern.
+fn antialiasing_chip(seed: u64) -> Chip {
+    use Antialiasing::*;
+    let (mut chip, seed) = (plain_chip(seed), seed as usize);
+    chip.fsaa.method = [Supersample, Jittered, Multisample][seed / 6 % 3];
+    (chip.fsaa.samples, chip.fsaa.max_rotated) = ([2, 4, 8][seed / 2 % 3], [8, 1][seed % 2]);
+    chip
 }

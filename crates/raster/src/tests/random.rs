@@ -6,8 +6,14 @@ use fillrate_stream::*;
 /// What a stream mostly varies.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Focus {
-    /// Textures, combiners and blending, on a small surface.
-    Color,
+    /// Samplers and coordinates.
+    Texturing,
+    /// Combiners, fog, and smooth points and lines.
+    Combining,
+    /// Blending, logic operations, masks and dither.
+    Output,
+    /// All three at once. Like them, it has a small surface.
+    Everything,
     /// Depth, stencil and clears, with many draws and a surface of several bands.
     Depth,
 }
@@ -43,7 +49,9 @@ pub fn stream(seed: u64, focus: Focus) -> Vec<Command> {
         ]));
     let mut stream = Builder::default();
     stream.push(Command::Window(window));
-    maker.textures(&mut stream);
+    if maker.varies(Focus::Texturing) || maker.varies(Focus::Combining) {
+        maker.textures(&mut stream);
+    }
     for _ in 0..3 {
         for step in 0..if focus == Focus::Depth { 25 } else { 6 } {
             if step == 0 || maker.one_in(10) {
@@ -61,6 +69,10 @@ pub fn stream(seed: u64, focus: Focus) -> Vec<Command> {
 impl Maker {
     fn pick<T: Copy>(&mut self, all: &[T]) -> T {
         all[self.rng.usize(..all.len())]
+    }
+
+    fn varies(&self, focus: Focus) -> bool {
+        self.focus == focus || self.focus == Focus::Everything
     }
 
     fn one_in(&mut self, n: u32) -> bool {
@@ -127,7 +139,7 @@ impl Maker {
     }
 
     fn state(&mut self) -> State {
-        let colorful = self.focus == Focus::Color;
+        let colorful = self.focus != Focus::Depth;
         let mut state = State::default();
         let usual =
             if self.reversed { [Compare::Greater, Compare::GreaterEqual] } else { [Compare::Less, Compare::LessEqual] };
@@ -147,19 +159,23 @@ impl Maker {
         state.polygons.bias =
             self.sometimes(5, |m| DepthBias { steps: m.within(3.0), slope: m.within(2.0) }).unwrap_or_default();
         state.polygons.stipple = self.sometimes(12, |m| Box::new([(); 32].map(|()| m.rng.u32(..))));
-        if colorful {
+        if self.varies(Focus::Texturing) || self.varies(Focus::Combining) {
             state.stages = (0..self.rng.usize(..4)).map(|_| self.stage()).collect();
+        }
+        if self.varies(Focus::Combining) {
             state.add_secondary = self.one_in(4);
             state.fog = self.sometimes(3, Self::fog);
+            (state.lines.smooth, state.lines.width) = (self.one_in(4), self.rng.f32() * 6.0);
+            (state.points.smooth, state.points.size) = (self.one_in(4), self.rng.f32() * 12.0);
+        }
+        if self.varies(Focus::Output) {
             state.blend = self.sometimes(2, |m| {
                 Blend::default().with_color(m.blend()).with_alpha(m.sometimes(2, Self::blend)).with_constant(m.color())
             });
             state.output.mask = self.sometimes(6, Self::channels).unwrap_or(Channels::all());
-            (state.output.logic, state.output.dither) =
-                (self.sometimes(10, |m| LogicOp(m.rng.u8(..16))), self.rng.bool());
-            (state.lines.smooth, state.lines.width) = (self.one_in(4), self.rng.f32() * 6.0);
-            (state.points.smooth, state.points.size) = (self.one_in(4), self.rng.f32() * 12.0);
+            state.output.logic = self.sometimes(10, |m| LogicOp(m.rng.u8(..16)));
         }
+        state.output.dither = !self.one_in(3);
         state
     }
 
@@ -182,10 +198,10 @@ impl Maker {
             .with_pass(pass)
     }
 
-    fn stage(&mut self) -> Stage {
+    fn sampler(&mut self) -> Sampler {
         use Wrap::*;
         let filters = [Filter::Nearest, Filter::Linear, Filter::Linear];
-        let sampler = Sampler::default()
+        Sampler::default()
             .with_magnify(self.pick(&filters))
             .with_minify(self.pick(&filters))
             .with_mipmap(self.pick(&[None, Some(Filter::Nearest), Some(Filter::Linear)]))
@@ -196,7 +212,11 @@ impl Maker {
             .with_border(self.color())
             .with_levels(self.pick(&[[0, 15], [0, 15], [1, 2]]))
             .with_lod_bias(self.within(1.5))
-            .with_lod_range(self.pick(&[[-1000.0, 1000.0], [-1000.0, 1000.0], [0.3, 1.6]]));
+            .with_lod_range(self.pick(&[[-1000.0, 1000.0], [-1000.0, 1000.0], [0.3, 1.6]]))
+    }
+
+    fn stage(&mut self) -> Stage {
+        let sampler = if self.varies(Focus::Texturing) { self.sampler() } else { Sampler::default() };
         let texture = TextureId(self.rng.u32(..=FLAT_TEXTURES));
         let mut stage = Stage::default()
             .with_texture((!self.one_in(8)).then_some(texture))
@@ -208,7 +228,7 @@ impl Maker {
                 .with_matrix([(); 2].map(|()| [m.within(0.3), m.within(0.3)]))
                 .with_luminance(m.rng.bool().then_some([0.8, 0.1]))
         });
-        if self.rng.bool() {
+        if self.varies(Focus::Combining) && !self.one_in(3) {
             (stage.color, stage.constant) = (self.combine(), self.color());
             stage.alpha = if self.one_in(3) { stage.color } else { self.combine() };
             (stage.scale, stage.to_temporary) = ([(); 2].map(|()| self.pick(&[1, 1, 1, 2, 4])), self.one_in(5));

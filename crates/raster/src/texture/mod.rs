@@ -11,6 +11,7 @@ mod explain;
 mod filter;
 mod footprint;
 mod format;
+mod s3tc;
 pub(crate) mod store;
 mod texels;
 

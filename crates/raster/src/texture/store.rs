@@ -123,6 +123,9 @@ impl TextureStore {
             });
             stored_texels.write(stored, reduced.pixels(), level.format);
         }
+        if level.compressed_by_driver && !stored.is_empty() {
+            super::s3tc::round_trip(stored_texels, stored, level.format);
+        }
     }
 }
 

@@ -103,7 +103,7 @@ fn note(view: View, shot: &Screenshot) -> String {
     let pixels = f64::from(shot.size.0) * f64::from(shot.size.1);
     let depth_bytes = (bytes.depth_read + bytes.depth_write + bytes.depth_clear) as f64;
     match view {
-        View::Color => units::milliseconds(shot.stats.seconds),
+        View::Color | View::Monitor => units::milliseconds(shot.stats.seconds),
         View::Stencil => String::new(),
         View::Overdraw => format!("{:.2} fragments a pixel", fragments.rasterized as f64 / pixels),
         View::Rejected => {

@@ -24,12 +24,22 @@ pub enum View {
     Compression,
     /// Traffic of each block.
     Bytes,
+    /// The colour buffer after the filter at scan-out.
+    Monitor,
 }
 
 impl View {
     /// Every view.
-    pub const ALL: [Self; 7] =
-        [Self::Color, Self::Depth, Self::Stencil, Self::Overdraw, Self::Rejected, Self::Compression, Self::Bytes];
+    pub const ALL: [Self; 8] = [
+        Self::Color,
+        Self::Depth,
+        Self::Stencil,
+        Self::Overdraw,
+        Self::Rejected,
+        Self::Compression,
+        Self::Bytes,
+        Self::Monitor,
+    ];
 
     /// Its name on the command line and in file names.
     pub fn name(self) -> &'static str {
@@ -48,7 +58,7 @@ impl View {
 
     fn words(self) -> [&'static str; 3] {
         match self {
-            Self::Color => ["color", "Colour", "The frame as each chip shows it."],
+            Self::Color => ["color", "Colour", "The frame as each chip draws it."],
             Self::Depth => ["depth", "Depth", "Small depths are light. The greys go by rank, not by value."],
             Self::Stencil => ["stencil", "Stencil", "Each stencil value has a colour of its own; zero is black."],
             Self::Overdraw => ["overdraw", "Overdraw", "Fragments in each pixel, hidden and rejected ones included."],
@@ -59,12 +69,15 @@ impl View {
             ],
             Self::Compression => ["compression", "Compression", "How each 8x8 block of depth was left in memory."],
             Self::Bytes => ["bytes", "Bytes", "Bytes of colour, depth and texture traffic for each 8x8 block."],
+            Self::Monitor => {
+                ["monitor", "Monitor", "16-bit colour after the filter at scan-out, on the chips that have one."]
+            }
         }
     }
 
     /// Whether it is made from [`HeatMaps`], and not from the buffers.
     pub fn is_heat_map(self) -> bool {
-        !matches!(self, Self::Color | Self::Depth | Self::Stencil)
+        !matches!(self, Self::Color | Self::Depth | Self::Stencil | Self::Monitor)
     }
 
     /// The view of a frame at the size of its window, unless it lacks that buffer or the maps.
@@ -76,6 +89,9 @@ impl View {
         let size = (width, height, heat.map_or([1; 2], |heat| heat.samples));
         match self {
             Self::Color => Some(Picture::color(pictures)),
+            Self::Monitor => {
+                buffer(pictures.on_monitor()?.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect())
+            }
             Self::Depth => buffer(pictures.depth.iter().copied().map(scale::depth_greys(&pictures.depth)).collect()),
             Self::Stencil => buffer(pictures.stencil.iter().copied().map(scale::stencil_color).collect()),
             Self::Overdraw => Some(paint(&heat?.overdraw, 1, size, |count| FRAGMENTS_A_PIXEL.color(count.into()))),
@@ -88,7 +104,7 @@ impl View {
     /// What its colours stand for.
     pub fn legend(self) -> Vec<(String, Rgb)> {
         match self {
-            Self::Color | Self::Depth => Vec::new(),
+            Self::Color | Self::Depth | Self::Monitor => Vec::new(),
             Self::Stencil => (0..6).map(|value| (value.to_string(), scale::stencil_color(value))).collect(),
             Self::Overdraw => FRAGMENTS_A_PIXEL.legend(),
             Self::Rejected => FRAGMENTS_A_BLOCK.legend(),

@@ -71,7 +71,10 @@ fn a_visual_has_what_is_known_of_its_fbconfig() {
         glXMakeCurrent(1, WINDOW, CONTEXT); glViewport(0, 0, 8, 8); glRecti(0, 0, 1, 1);
     );
     assert_eq!(formats(&gl), (Rgb565, None, false));
-    assert!(unsound(&gl.import())[0].contains("multisampling"));
+    let imported = gl.import();
+    assert_eq!((all!(imported, Window).pop().unwrap().samples, unsound(&imported).len()), (4, 0));
+    record!(gl, glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE); glRecti(0, 0, 1, 1););
+    assert!(unsound(&gl.import())[0].contains("sample coverage"));
 }
 
 #[test]

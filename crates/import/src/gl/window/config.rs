@@ -16,7 +16,8 @@ pub enum Attribute {
     DepthBits,
     StencilBits,
     DoubleBuffer,
-    /// Samples or sample buffers: zero without multisampling.
+    /// Zero without multisampling.
+    SampleBuffers,
     Samples,
     ColorIndex,
     /// A swap copies the back buffer, and does not exchange the two.
@@ -57,7 +58,8 @@ pub struct Visual {
     pub depth_bits: u32,
     pub has_stencil: bool,
     pub double_buffered: bool,
-    pub multisampled: bool,
+    /// In a pixel: 1 without multisampling.
+    pub samples: u8,
     pub color_index: bool,
     pub swap_copies: bool,
     pub assumed: Assumed,
@@ -138,6 +140,16 @@ impl Config {
         deep.into_iter().find_map(granted).or(requested.then_some(true))
     }
 
+    /// The samples in a pixel. Multisampling with no count is taken to have the usual four.
+    fn samples(&self) -> u8 {
+        let count = self.granted[Attribute::Samples as usize].or(self.requested[Attribute::Samples as usize]);
+        match (self.flag(Attribute::SampleBuffers), count) {
+            (Some(false), _) | (None, None | Some(0)) => 1,
+            (Some(true), None | Some(0)) => 4,
+            (_, Some(count)) => u8::try_from(count).unwrap_or(u8::MAX),
+        }
+    }
+
     pub fn visual(&self) -> Visual {
         use Attribute::*;
         let mut assumed = Assumed::empty();
@@ -173,7 +185,7 @@ impl Config {
             depth_bits,
             has_stencil,
             double_buffered: self.flag(DoubleBuffer).unwrap_or(true),
-            multisampled: self.flag(Samples).unwrap_or(false),
+            samples: self.samples(),
             color_index: self.flag(ColorIndex).unwrap_or(false),
             swap_copies: self.flag(SwapCopy).unwrap_or(false),
             assumed,

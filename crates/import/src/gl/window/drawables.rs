@@ -65,7 +65,7 @@ impl Surfaces {
             }
             return;
         }
-        let window = Window::default().with_width(width).with_height(height);
+        let window = Window::default().with_width(width).with_height(height).with_samples(self.visual.samples);
         let window = window.with_color(self.color).with_color_format(color_format);
         let window = window.with_depth(self.depth).with_depth_format(depth_format);
         let window = window.with_front(self.front).with_buffers(1 + u8::from(self.front.is_some()));

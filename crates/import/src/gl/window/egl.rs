@@ -44,7 +44,7 @@ const NAMES: AttributeNames = AttributeNames {
         (0x3025, Attribute::DepthBits),
         (0x3026, Attribute::StencilBits),
         (0x3031, Attribute::Samples),
-        (0x3032, Attribute::Samples),
+        (0x3032, Attribute::SampleBuffers),
     ],
     flags: &[],
 };

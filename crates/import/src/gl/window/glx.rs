@@ -63,7 +63,7 @@ const NAMES: AttributeNames = AttributeNames {
         (11, Attribute::AlphaBits),
         (12, Attribute::DepthBits),
         (13, Attribute::StencilBits),
-        (100_000, Attribute::Samples),
+        (100_000, Attribute::SampleBuffers),
         (100_001, Attribute::Samples),
     ],
     // GLX_SWAP_METHOD_OML is GLX_SWAP_COPY_OML.

@@ -26,7 +26,7 @@ const QUERIES: AttributeNames = AttributeNames {
         (GL_DEPTH_BITS, Attribute::DepthBits),
         (GL_STENCIL_BITS, Attribute::StencilBits),
         (GL_DOUBLEBUFFER, Attribute::DoubleBuffer),
-        (GL_SAMPLE_BUFFERS, Attribute::Samples),
+        (GL_SAMPLE_BUFFERS, Attribute::SampleBuffers),
         (GL_SAMPLES, Attribute::Samples),
     ],
     flags: &[],

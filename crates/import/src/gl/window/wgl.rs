@@ -63,7 +63,7 @@ const NAMES: AttributeNames = AttributeNames {
         (0x201b, Attribute::AlphaBits),
         (0x2022, Attribute::DepthBits),
         (0x2023, Attribute::StencilBits),
-        (0x2041, Attribute::Samples),
+        (0x2041, Attribute::SampleBuffers),
         (0x2042, Attribute::Samples),
     ],
     // WGL_SWAP_METHOD_ARB is WGL_SWAP_COPY_ARB; WGL_PIXEL_TYPE_ARB is WGL_TYPE_COLORINDEX_ARB.

@@ -1,7 +1,7 @@
 //! The oracle's combiners, fog, blending and dither.
 
 use super::{Fragment, clamp};
-use crate::dither::BAYER;
+use fillrate_chip::Dither;
 use fillrate_stream::*;
 use std::array::from_fn;
 
@@ -100,25 +100,67 @@ fn fog_factor(fog: &Fog, value: f32, w: f32) -> f32 {
     };
     let power = clamp(exponent * -std::f32::consts::LOG2_E, -16.0, 0.0);
     let part = power - power.floor();
+    // The coefficients are the kernel's, so the result is held to the true power.
     let factor = crate::fog::EXP2.into_iter().fold(0.0, |sum, coefficient| sum * part + coefficient)
         / (1 << -power.floor() as u32) as f32;
     assert!((factor - power.exp2()).abs() < 0.025 / 255.0);
     factor
 }
 
-/// What the buffer holds once a fragment has been written over `old`.
-pub fn output(fragment: &Fragment, source: Rgba, old: Rgba) -> Rgba {
-    let (state, format, [x, y]) = (&fragment.context.state, fragment.context.color.format, fragment.pixel);
-    let threshold = if state.output.dither { BAYER[y as usize % 4][x as usize % 4] as i32 } else { 8 };
-    let new = match (state.output.logic, state.blend) {
-        (Some(LogicOp(table)), _) => {
-            let source = storable(source, format, threshold);
-            let bit = |i: usize, n: i32| i32::from(table) >> (2 * (!source[i] >> n & 1) + (!old[i] >> n & 1)) & 1;
-            storable(from_fn(|i| (0..8).map(|n| bit(i, n) << n).sum()), format, 8)
+/// The bits that 565 keeps of red, green and blue.
+const BITS: [i32; 3] = [5, 6, 5];
+/// Half a step of each.
+pub const ROUNDING: [i32; 3] = [4, 2, 4];
+
+/// Bayer's matrix with 2 to the power of `levels` pixels on a side.
+pub fn bayer([x, y]: [u32; 2], levels: u32) -> i32 {
+    (0..levels).fold(0, |rank, level| 4 * rank + [[0, 2], [3, 1]][y as usize >> level & 1][x as usize >> level & 1])
+}
+
+/// So many sixteenths of each channel's step.
+fn sixteenths(count: i32) -> [i32; 3] {
+    BITS.map(|bits| count >> (bits - 4))
+}
+
+pub struct Ditherer {
+    method: Dither,
+    errors: [i32; 3],
+}
+
+impl Ditherer {
+    pub fn new(method: Dither) -> Self {
+        Self { method, errors: [0; 3] }
+    }
+
+    /// Starts on a row of a triangle.
+    pub fn start_row(&mut self, y: u32) {
+        self.errors = sixteenths([8, 0, 12, 4, 10, 2, 14, 6][y as usize % 8]);
+    }
+
+    /// What is added to a colour before it is cut to 565.
+    fn offsets(&mut self, pixel: [u32; 2], color: Rgba) -> [i32; 3] {
+        match self.method {
+            Dither::Ordered4x4 => sixteenths(bayer(pixel, 2)),
+            Dither::Ordered2x2 => sixteenths(4 * bayer(pixel, 1) + 2),
+            Dither::Diffusion => {
+                let left_over = from_fn(|i| (color[i] - (color[i] >> BITS[i]) + self.errors[i]) % (256 >> BITS[i]));
+                std::mem::replace(&mut self.errors, left_over)
+            }
         }
-        (_, Some(blend)) => storable(from_fn(|i| blended(&blend, i, source, old)), format, threshold),
-        _ => storable(source, format, threshold),
-    };
+    }
+}
+
+/// What the buffer holds once a fragment has been written over `old`.
+pub fn output(fragment: &Fragment, source: Rgba, old: Rgba, ditherer: &mut Ditherer) -> Rgba {
+    let (state, format) = (&fragment.context.state, fragment.context.color.format);
+    let blend = state.blend.filter(|_| state.output.logic.is_none());
+    let color = blend.map_or(source, |blend| from_fn(|i| blended(&blend, i, source, old)));
+    let mut new =
+        storable(color, format, if state.output.dither { ditherer.offsets(fragment.pixel, color) } else { ROUNDING });
+    if let Some(LogicOp(table)) = state.output.logic {
+        let bit = |i: usize, n: i32| i32::from(table) >> (2 * (!new[i] >> n & 1) + (!old[i] >> n & 1)) & 1;
+        new = storable(from_fn(|i| (0..8).map(|n| bit(i, n) << n).sum()), format, ROUNDING);
+    }
     masked(new, old, state.output.mask)
 }
 
@@ -154,14 +196,15 @@ fn blended(blend: &Blend, i: usize, s: Rgba, d: Rgba) -> i32 {
     }
 }
 
-pub fn storable([r, g, b, a]: Rgba, format: SurfaceFormat, threshold: i32) -> Rgba {
-    let cut = |channel: i32, bits: i32| {
-        let level = (channel - (channel >> bits) + (threshold >> (bits - 4))) >> (8 - bits);
+pub fn storable([r, g, b, a]: Rgba, format: SurfaceFormat, offsets: [i32; 3]) -> Rgba {
+    let cut = |channel: i32, i: usize| {
+        let bits = BITS[i];
+        let level = (channel - (channel >> bits) + offsets[i]) >> (8 - bits);
         level << (8 - bits) | level >> (2 * bits - 8)
     };
     match format {
         SurfaceFormat::Rgba8888 => [r, g, b, a],
-        SurfaceFormat::Rgb565 => [cut(r, 5), cut(g, 6), cut(b, 5), 255],
+        SurfaceFormat::Rgb565 => [cut(r, 0), cut(g, 1), cut(b, 2), 255],
         _ => [r, g, b, 255],
     }
 }

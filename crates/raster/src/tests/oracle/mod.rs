@@ -1,22 +1,23 @@
 //! A plain scalar pipeline: one pixel at a time, in the chip's order, straight from the state.
 //!
-//! It shares the product's triangles and their setup, and nothing that is done for each pixel.
+//! It is given the driver's jobs, the triangles that the transform makes of them, and the texels as the store holds them.
+//! From there on, setup included, it shares no code with the kernel.
 
 mod color;
+mod setup;
 mod texture;
 
 use super::{Renderer, Tally};
-use crate::interpolate::{Gradient, Perspective};
 use crate::texture::store::BoundTexture;
-use crate::traverse::value_at;
 use crate::{Surfaces, TextureStore, blit};
-use color::Rgba;
-use fillrate_depth::z::{self, Plane};
-use fillrate_frontend::{ClearJob, Context, DrawJob, Job, Shape, SurfaceInfo};
+use color::{Ditherer, ROUNDING, Rgba};
+use fillrate_chip::Chip;
+use fillrate_frontend::{ClearJob, Context, DrawJob, Job, PixelRect, SurfaceInfo};
 use fillrate_stream::{Compare, DepthBias, PixelKind, StencilFace, StencilOp, SurfaceFormat};
 use fillrate_transform::{Geometry, Layout, Triangle, Vec4};
+use setup::{Point, Setup};
+use std::array::from_fn;
 
-#[derive(Default)]
 pub struct Oracle {
     width: u32,
     max_depth: u32,
@@ -24,46 +25,29 @@ pub struct Oracle {
     depth: Vec<u32>,
     stencil: Vec<u8>,
     textures: TextureStore,
+    ditherer: Ditherer,
     pub tallies: Vec<Tally>,
 }
 
-/// One pixel of one triangle.
+/// One sample of one triangle.
 struct Fragment<'a> {
     context: &'a Context,
     textures: &'a [Option<BoundTexture>],
-    slots: &'a [Vec4],
-    perspective: Perspective,
+    setup: &'a Setup,
     pixel: [u32; 2],
     /// The offsets from the triangle's base vertex, times w.
     at: [f32; 2],
     w: f32,
 }
 
-impl<'a> Fragment<'a> {
-    fn new(
-        context: &'a Context,
-        textures: &'a [Option<BoundTexture>],
-        slots: &'a [Vec4],
-        triangle: &Triangle,
-        pixel: [u32; 2],
-    ) -> Self {
-        let perspective = Perspective::new(slots, triangle.vertices);
-        let [x, y] = [0, 1].map(|axis| pixel[axis] as f32 + perspective.origin[axis]);
-        let w = 1.0 / (x * perspective.rhw[1] + y * perspective.rhw[2] + perspective.rhw[0]);
-        Self { context, textures, slots, perspective, pixel, at: [x * w, y * w], w }
-    }
-
-    fn gradient(&self, slot: usize) -> Gradient {
-        self.perspective.gradient(self.slots, slot)
-    }
-
+impl Fragment<'_> {
     fn change(&self, slot: usize) -> Vec4 {
-        let gradient = self.gradient(slot);
-        std::array::from_fn(|i| self.at[0] * gradient.dx[i] + self.at[1] * gradient.dy[i])
+        self.setup.slots[slot].map(|[_, across, down]| self.at[0] * across + self.at[1] * down)
     }
 
     fn value(&self, slot: usize) -> Vec4 {
-        std::array::from_fn(|i| self.change(slot)[i] + self.gradient(slot).base[i])
+        let change = self.change(slot);
+        from_fn(|i| change[i] + self.setup.slots[slot][i][0])
     }
 }
 
@@ -85,13 +69,18 @@ fn passes<T: Ord>(compare: Compare, incoming: T, stored: T) -> bool {
     }
 }
 
-fn covers(corners: [[i32; 2]; 3], [x, y]: [u32; 2]) -> bool {
-    (0..3).all(|edge| {
-        let [[ax, ay], [bx, by]] = [corners[edge], corners[(edge + 1) % 3]].map(|corner| corner.map(i64::from));
-        let side = (bx - ax) * (i64::from(y) * 256 + 128 - ay) - (by - ay) * (i64::from(x) * 256 + 128 - ax);
-        let (is_top, is_left) = (ay == by && bx > ax, by < ay);
-        side > 0 || (side == 0 && (is_top || is_left))
-    })
+/// The place that lies so many eighths from the centre of a pixel.
+fn place(pixel: [u32; 2], eighths: [i32; 2]) -> Point {
+    from_fn(|axis| 256 * i64::from(pixel[axis]) + 128 + 32 * i64::from(eighths[axis]))
+}
+
+/// The value of a pixel rectangle that lies under the centre of a pixel.
+fn value_under(PixelRect { quad, values, .. }: &PixelRect, pixel: [u32; 2]) -> u32 {
+    let [column, row] = from_fn(|axis| {
+        let from_corner = pixel[axis] as f32 + 0.5 - quad.position[axis];
+        clamp(from_corner / quad.zoom[axis], 0.0, (quad.size[axis] - 1) as f32) as usize
+    });
+    values[row * quad.size[0] + column]
 }
 
 fn apply(face: &StencilFace, op: StencilOp, old: u8) -> u8 {
@@ -109,20 +98,41 @@ fn apply(face: &StencilFace, op: StencilOp, old: u8) -> u8 {
 }
 
 impl Oracle {
-    fn depth_of(&self, fragment: &Fragment, triangle: &Triangle, corners: [[i32; 2]; 3], is_rect: bool) -> u32 {
-        let (state, max) = (&fragment.context.state, self.max_depth);
-        let positions = triangle.vertices.map(|vertex| fragment.slots[vertex as usize]);
-        let [near, far] = state.viewport.depth.map(|depth| z::quantize(depth, max));
+    pub fn new(chip: &Chip) -> Self {
+        let (color, depth, stencil, textures, tallies) = Default::default();
+        let ditherer = Ditherer::new(chip.raster.dither_method);
+        Self { width: 0, max_depth: 0, color, depth, stencil, textures, ditherer, tallies }
+    }
+
+    /// A triangle's depth at any place that it covers, given the positions of its vertices.
+    fn depth_over<'a>(
+        &self,
+        job: &DrawJob,
+        triangle: &Triangle,
+        setup: &'a Setup,
+        positions: [Vec4; 3],
+    ) -> impl Fn(Point) -> u32 + use<'a> {
+        let (state, max) = (&job.context.state, self.max_depth);
+        let [near, far] = state.viewport.depth.map(|depth| setup::steps(depth, max));
         let limits = if state.viewport.clip_depth { [0, max] } else { [near.min(far), near.max(far)] };
         let bias = if triangle.biased { state.polygons.bias } else { DepthBias::default() };
-        let Some([near, far]) = state.depth.and_then(|depth| depth.w_range).filter(|_| !is_rect) else {
-            return Plane::new(corners, positions.map(|p| p[2]), bias, max, limits)
-                .at(fragment.pixel[0], fragment.pixel[1]);
+        let w_range = state.depth.and_then(|depth| depth.w_range).filter(|_| job.pixels().is_none());
+        let w_steps = w_range.map(|[near, far]| move |w: f32| (w - near) * (max as f32 / (far - near)));
+        let plane = match w_steps {
+            None => setup.depth(positions.map(|p| p[2]), bias, max, limits),
+            Some(steps) => setup.depth(
+                positions.map(|p| steps(1.0 / p[3]) / max as f32),
+                DepthBias { slope: 0.0, ..bias },
+                max,
+                limits,
+            ),
         };
-        let scale = max as f32 / (far - near);
-        let depths = positions.map(|position| (1.0 / position[3] - near) * scale / max as f32);
-        let [least, most] = Plane::new(corners, depths, DepthBias { slope: 0.0, ..bias }, max, limits).range;
-        clamp((fragment.w - near) * scale + (bias.steps + 0.5), least as f32, most as f32) as u32
+        move |place| match (w_steps, plane.range.map(|depth| depth as f32)) {
+            (None, _) => plane.at(place),
+            (Some(steps), [least, most]) => {
+                clamp(steps(setup.perspective(place).1) + (bias.steps + 0.5), least, most) as u32
+            }
+        }
     }
 
     fn fragment(
@@ -165,7 +175,7 @@ impl Oracle {
             if state.depth.is_some_and(|test| test.write) {
                 self.depth[pixel] = depth;
             }
-            self.color[pixel] = color::output(fragment, source, self.color[pixel]);
+            self.color[pixel] = color::output(fragment, source, self.color[pixel], &mut self.ditherer);
         }
     }
 
@@ -174,19 +184,25 @@ impl Oracle {
         job.add_to(&mut geometry);
         let textures: Vec<_> =
             job.context.textures.iter().map(|binding| self.textures.bind(binding.as_ref()?)).collect();
+        let (context, samples) = (&*job.context, job.context.color.samples);
         for triangle in &geometry.triangles {
-            let corners =
-                triangle.vertices.map(|vertex| geometry.slots[vertex as usize]).map(|p| [p[0] as i32, p[1] as i32]);
+            let vertices = triangle.vertices.map(|vertex| &geometry.slots[vertex as usize..][..context.layout.slots]);
+            let setup = &Setup::new(vertices);
+            let depth = self.depth_over(&job, triangle, setup, vertices.map(|slots| slots[Layout::POSITION]));
             let ([left, right], [top, bottom]) = (triangle.columns.map(u32::from), triangle.rows.map(u32::from));
-            let stipple = job.context.state.polygons.stipple.as_deref().filter(|_| triangle.filled);
-            for [x, y] in (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])) {
-                let own =
-                    if let Shape::Pixels(rect) = &job.shape { Some((rect.kind, value_at(rect, x, y))) } else { None };
-                let stippled_out = stipple.is_some_and(|rows| rows[y as usize % 32] >> (x % 32) & 1 == 0);
-                if covers(corners, [x, y]) && !stippled_out && own != Some((PixelKind::Bitmap, 0)) {
-                    let fragment = Fragment::new(&job.context, &textures, &geometry.slots, triangle, [x, y]);
-                    let depth = self.depth_of(&fragment, triangle, corners, own.is_some());
-                    self.fragment(&fragment, triangle, depth, own, &mut tally);
+            let stipple = context.state.polygons.stipple.as_deref().filter(|_| triangle.filled);
+            for y in top..=bottom {
+                self.ditherer.start_row(y);
+                for pixel in (left..=right).map(|x| [x, y]) {
+                    let (sample, [column, row]) =
+                        (place(pixel, samples.offset(pixel)), from_fn(|axis| pixel[axis] / samples.grid[axis] % 32));
+                    let own = job.pixels().map(|rect| (rect.kind, value_under(rect, pixel)));
+                    let stippled_out = stipple.is_some_and(|rows| rows[row as usize] >> column & 1 == 0);
+                    if setup.covers(sample) && !stippled_out && own != Some((PixelKind::Bitmap, 0)) {
+                        let (at, w) = setup.perspective(place(pixel, samples.shading_offset(pixel)));
+                        let fragment = Fragment { context, textures: &textures, setup, pixel, at, w };
+                        self.fragment(&fragment, triangle, depth(sample), own, &mut tally);
+                    }
                 }
             }
         }
@@ -198,10 +214,10 @@ impl Oracle {
             .flat_map(|y| (rect.x..rect.right()).map(move |x| (y * color.width as i32 + x) as usize))
         {
             if let Some(new) = clear.color {
-                let new = color::storable(new.map(color::to_byte), color.format, 8);
+                let new = color::storable(new.map(color::to_byte), color.format, ROUNDING);
                 self.color[pixel] = color::masked(new, self.color[pixel], clear.color_mask);
             }
-            self.depth[pixel] = clear.depth.map_or(self.depth[pixel], |depth| z::quantize(depth, self.max_depth));
+            self.depth[pixel] = clear.depth.map_or(self.depth[pixel], |depth| setup::steps(depth, self.max_depth));
             let old = self.stencil[pixel];
             self.stencil[pixel] = clear.stencil.map_or(old, |new| new & clear.stencil_mask | old & !clear.stencil_mask);
         }
@@ -214,7 +230,7 @@ impl Oracle {
             self.max_depth = if surface.format == SurfaceFormat::Depth16 { 0xffff } else { 0xff_ffff };
             (self.depth, self.stencil) = (vec![self.max_depth; pixels], vec![0; pixels]);
         } else {
-            self.color = vec![color::storable([0; 4], surface.format, 8); pixels];
+            self.color = vec![color::storable([0; 4], surface.format, ROUNDING); pixels];
         }
     }
 }

@@ -1,8 +1,7 @@
 //! The oracle's texture unit.
 
-use super::color::{Rgba, times, to_byte};
+use super::color::{Rgba, bayer, times, to_byte};
 use super::{Fragment, Tally, clamp};
-use crate::dither::BAYER;
 use crate::tests::TILE_WRAP;
 use crate::texture::store::BoundTexture;
 use fillrate_frontend::MipMode;
@@ -71,11 +70,13 @@ struct Lookup<'a> {
 
 impl Lookup<'_> {
     fn texel(&mut self, fragment: &Fragment, slot: usize, shift: Option<[f32; 2]>) -> Rgba {
-        let (gradient, change, rhw, w) =
-            (fragment.gradient(slot), fragment.change(slot), fragment.perspective.rhw, fragment.w);
+        let (change, rhw, w) = (fragment.change(slot), fragment.setup.rhw, fragment.w);
         let [s, t, r, q] = from_fn(|i| {
-            [change[i] + gradient.base[i], gradient.dx[i] - change[i] * rhw[1], gradient.dy[i] - change[i] * rhw[2]]
+            let [base, across, down] = fragment.setup.slots[slot][i];
+            [change[i] + base, across - change[i] * rhw[1], down - change[i] * rhw[2]]
         });
+        // With jittered buffers and multisampling, a step is a whole pixel.
+        let step = |axis: usize| w * fragment.context.color.samples.texture_pitch()[axis - 1] as f32;
         let (face, s, t) = match self.stage {
             Stage { cube: true, .. } => cube(s, t, r),
             stage if stage.coordinates.projective => (0, over(s, q), over(t, q)),
@@ -83,7 +84,8 @@ impl Lookup<'_> {
         };
         let (base, sampler) = (&self.binding.levels[0], &self.stage.sampler);
         let squeeze = |axis: usize| {
-            (s[axis] * (w * base.width() as f32)).powi(2) + (t[axis] * (w * base.height() as f32)).powi(2)
+            (s[axis] * (step(axis) * base.width() as f32)).powi(2)
+                + (t[axis] * (step(axis) * base.height() as f32)).powi(2)
         };
         let major = if squeeze(1) > squeeze(2) { 1 } else { 2 };
         let probes = clamp(
@@ -100,7 +102,7 @@ impl Lookup<'_> {
             let st = from_fn(|axis| {
                 let varying = [s, t][axis];
                 let centre = shift.map_or(varying[0], |shift| varying[0] + shift[axis]);
-                if self.binding.probes > 1 { centre + varying[major] * w * along } else { centre }
+                if self.binding.probes > 1 { centre + varying[major] * step(major) * along } else { centre }
             });
             let texel = self.between_levels(face, st, lod);
             sum = from_fn(|i| sum[i] + texel[i]);
@@ -111,7 +113,7 @@ impl Lookup<'_> {
     fn between_levels(&mut self, face: usize, st: [f32; 2], lod: i32) -> Rgba {
         let filter = if lod > 0 { self.stage.sampler.minify } else { self.stage.sampler.magnify };
         let lod = lod.clamp(0, 256 * (self.binding.levels.len() / self.binding.faces - 1) as i32);
-        let threshold = BAYER[self.pixel[1] as usize % 4][self.pixel[0] as usize % 4] as i32;
+        let threshold = bayer(self.pixel, 2);
         let mip_mode = self.binding.mip_mode;
         let mut level = |step: i32| self.in_level(face, step as usize, st, filter);
         match mip_mode {

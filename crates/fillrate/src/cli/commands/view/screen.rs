@@ -164,7 +164,10 @@ fn figures(viewer: &Viewer) -> Vec<Label> {
             vec![
                 format!("{:.1} frames/s{}", 1.0 / stats.seconds, if frame.unsound { " UNSOUND" } else { "" }),
                 format!("{} a frame", units::megabytes(stats.bytes.total as f64)),
-                format!("overdraw {:.2}", stats.fragments.rasterized as f64 / (f64::from(width) * f64::from(height))),
+                format!(
+                    "overdraw {:.2}",
+                    stats.fragments.rasterized as f64 / f64::from(width * height * frame.samples)
+                ),
                 format!("limited by {}", stats.limited_by.most()),
             ]
         }
