@@ -118,6 +118,8 @@ pub struct Texture {
     pub height: u32,
     /// 4, 8, 16 or 32.
     pub texel_bits: u32,
+    /// The texture stays in the host's memory.
+    pub agp: bool,
 }
 
 /// One end of a transfer, with the corner of its rectangle.
@@ -142,6 +144,10 @@ pub struct Transfer {
     pub width: u32,
     /// Pixels down.
     pub height: u32,
+    /// Pixels across and down where it is read. They differ in a stretch.
+    pub read_size: [u32; 2],
+    /// The pixels that it replaces are read first, for a colour key.
+    pub reads_destination: bool,
 }
 
 /// What a clear or a draw does with the target's surfaces.

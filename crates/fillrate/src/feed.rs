@@ -173,10 +173,12 @@ fn bulk_bytes(command: &Command) -> usize {
         }
         Command::Texture(texture) => texture.image.as_ref().map_or(0, image_bytes),
         Command::Upload(upload) => image_bytes(&upload.image),
-        Command::Copy(copy) => match &copy.from {
-            Source::Image(image) => image_bytes(image),
-            _ => 0,
-        },
+        Command::Copy(fillrate_stream::CopyRect { from, .. }) | Command::Blit(fillrate_stream::Blit { from, .. }) => {
+            match from {
+                Source::Image(image) => image_bytes(image),
+                _ => 0,
+            }
+        }
         Command::Pixels(pixels) => match &pixels.data {
             PixelData::Values { values, .. } => size_of_val(&**values),
             _ => 0,

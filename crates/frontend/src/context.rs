@@ -26,6 +26,8 @@ pub struct Binding {
     pub id: TextureId,
     /// The mip levels in use. All their faces exist, each half the size of the one before.
     pub levels: Range<u8>,
+    /// How the largest of them is stored.
+    pub format: fillrate_stream::TextureFormat,
     /// 1 or 6.
     pub faces: usize,
     /// How levels are chosen.

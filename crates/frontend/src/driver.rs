@@ -97,6 +97,7 @@ impl Frontend {
             Command::Draw(draw) => self.draw(draw)?,
             Command::Pixels(pixels) => self.draw_pixels(pixels)?,
             Command::Copy(copy) => self.copy(copy),
+            Command::Blit(blit) => self.blit(blit),
             Command::ReadBack(read) => self.read_back(read),
             Command::Present(present) => self.shown = self.present(present),
             Command::BeginQuery(query) => self.begin_query(*query)?,

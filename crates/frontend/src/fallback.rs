@@ -178,6 +178,7 @@ fn bind(stage: &Stage, state: &State, store: &Textures, chip: &Chip, shortfalls:
         faces,
         mip_mode,
         probes,
+        format: chain.format,
         rendered: chain.rendered,
     })
 }

@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::resource::{LevelInfo, SurfaceInfo};
 use fillrate_activity::units::Bytes;
 use fillrate_activity::{DriverWork, QueryId, Vertices, Work};
-use fillrate_stream::{Attribute, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel};
+use fillrate_stream::{Attribute, BlitEffects, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel};
 use fillrate_transform::{Geometry, PixelQuad, TransformedVertex};
 use std::ops::Range;
 use std::sync::Arc;
@@ -55,15 +55,17 @@ impl Job {
     }
 }
 
-/// A copy between rectangles that lie inside both ends. Where their sizes differ, it takes the nearest pixels.
+/// A copy between rectangles that lie inside both ends.
 #[derive(Debug)]
 pub struct Blit {
     /// Where it reads.
     pub from: BlitSource,
     /// Where it writes.
     pub to: BlitTarget,
-    /// The last row read becomes the first row written.
-    pub flip: bool,
+    /// The pixels that the source is stretched over: those of `to`, and any that overhang the destination.
+    pub place: Rect,
+    /// Keys, mirrors and the filter.
+    pub effects: BlitEffects,
 }
 
 /// Where a blit reads.
@@ -241,7 +243,8 @@ impl DrawJob {
         let Context { state, textures, .. } = &*self.context;
         let copied = self.pixels().filter(|pixels| pixels.source.is_some());
         let reads_picture = copied.is_some() || textures.iter().flatten().any(|binding| binding.rendered);
-        let tests_color = state.alpha_test.is_some() || state.stages.iter().any(|stage| stage.bump.is_some());
+        let tests_color = state.alpha_test.is_some()
+            || state.stages.iter().any(|stage| stage.bump.is_some() || stage.sampler.color_key.is_some());
         reads_picture && tests_color || copied.is_some_and(|pixels| pixels.kind == PixelKind::Bitmap)
     }
 }

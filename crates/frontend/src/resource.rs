@@ -87,7 +87,11 @@ impl SurfaceInfo {
 
     /// Bytes in a pixel.
     pub fn pixel_bytes(&self) -> u32 {
-        if matches!(self.format, SurfaceFormat::Rgb565 | SurfaceFormat::Depth16) { 2 } else { 4 }
+        match self.format {
+            SurfaceFormat::Palette => 1,
+            SurfaceFormat::Rgb565 | SurfaceFormat::Depth16 => 2,
+            _ => 4,
+        }
     }
 
     /// A rectangle of the log, in this surface's samples. Edges are rounded to pixels, so rectangles that met still meet.

@@ -160,6 +160,7 @@ impl Surfaces {
             _ => self.forced,
         };
         let format = match (bits, log_format) {
+            (_, SurfaceFormat::Palette) => log_format,
             (Some(ColorBits::Sixteen), format) if format.is_depth() => SurfaceFormat::Depth16,
             (Some(ColorBits::Sixteen), _) => SurfaceFormat::Rgb565,
             (Some(ColorBits::ThirtyTwo), SurfaceFormat::Depth16) => SurfaceFormat::Depth24Stencil8,

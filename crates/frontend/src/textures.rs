@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 pub(crate) struct Chain {
     /// The size of the largest.
     pub size: (u32, u32),
+    pub format: fillrate_stream::TextureFormat,
     pub levels: u8,
     /// Some of their texels came from a surface.
     pub rendered: bool,
@@ -114,8 +115,8 @@ impl Textures {
         let faces = if stage.cube { MAX_FACES } else { 1 };
         let levels = self.levels.get(&texture)?;
         let get = |face, level| levels.get(position(face, level)?)?.as_ref();
-        let (width, height) = get(0, first)?.size;
-        let mut chain = Chain { size: (width, height), levels: 0, rendered: false };
+        let &LevelInfo { size: (width, height), format, .. } = get(0, first)?;
+        let mut chain = Chain { size: (width, height), format, levels: 0, rendered: false };
         for (step, level) in (0..=width.max(height).ilog2()).zip(first..=last) {
             let size = ((width >> step).max(1), (height >> step).max(1));
             let fitting = (0..faces).filter_map(|face| get(face, level)).filter(|level| level.size == size);

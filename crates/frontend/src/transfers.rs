@@ -1,7 +1,7 @@
-//! Texture definitions, uploads, copies, read-backs and presents.
+//! Texture definitions, uploads, copies, blits, read-backs and presents.
 
 use crate::driver::Frontend;
-use crate::job::{Blit, BlitSource, BlitTarget, Job};
+use crate::job::{self, BlitSource, BlitTarget, Job};
 use crate::limits::Error;
 use crate::resource::{LevelInfo, SurfaceInfo};
 use crate::texture_format::{TextureDepths, texel_bits};
@@ -26,7 +26,13 @@ impl Frontend {
         let level = self.textures.define(texture, (&self.chip, depths), &mut self.budget, &mut self.warnings)?;
         match level {
             Some(info @ LevelInfo { size: (width, height), format, .. }) => {
-                let record = activity::Texture { level: info.level(), width, height, texel_bits: texel_bits(format) };
+                let record = activity::Texture {
+                    level: info.level(),
+                    width,
+                    height,
+                    texel_bits: texel_bits(format),
+                    agp: texture.agp,
+                };
                 self.jobs.extend([Job::CreateLevel(info), Job::Record(Work::Texture(record))]);
             }
             None => self.jobs.push(Job::DeleteLevel(texture.target())),
@@ -70,7 +76,7 @@ impl Frontend {
             let (from, to) = (BlitSource::Halved(larger), BlitTarget::Texture(smaller, smaller.log_rect));
             let stored = smaller.stored_rect(smaller.log_rect);
             self.jobs.extend([
-                Job::Blit(Blit { from, to, flip: false }),
+                Job::Blit(job::Blit { from, to, place: smaller.log_rect, effects: BlitEffects::default() }),
                 transfer(Place::Host, smaller.place(stored), stored),
             ]);
         }
@@ -78,8 +84,19 @@ impl Frontend {
     }
 
     pub(crate) fn copy(&mut self, copy: &CopyRect) {
-        if self.try_copy(copy).is_none() {
-            self.warnings.add(WarningKind::LostWork, MISSING_END);
+        let Some((source, destination)) = self.bounds(&copy.from, copy.to) else { return };
+        let Some((rect, place)) = clip(copy, source, destination) else { return };
+        let effects = BlitEffects::default().with_mirror([false, copy.flip]);
+        let blit = Blit::default().with_from(copy.from.clone()).with_rect(rect).with_to(copy.to).with_place(place);
+        self.blit(&blit.with_effects(effects).with_aliased(copy.aliased));
+    }
+
+    pub(crate) fn blit(&mut self, blit: &Blit) {
+        let Some((source, destination)) = self.bounds(&blit.from, blit.to) else { return };
+        let (read, written) = (blit.rect.intersection(source), blit.place.intersection(destination));
+        if !read.is_empty() && !written.is_empty() {
+            let jobs = self.blit_jobs(blit, read, written);
+            self.jobs.extend(jobs.into_iter().flatten().take(if blit.aliased { 1 } else { 2 }));
         }
     }
 
@@ -88,9 +105,8 @@ impl Frontend {
             return self.warnings.add(WarningKind::LostWork, MISSING_END);
         };
         let rect = surface.rescale(read.rect).intersection(surface.rect());
-        self.jobs.extend(
-            (!rect.is_empty()).then(|| transfer(surface.place(rect), Place::Host, surface.samples.pixels(rect))),
-        );
+        let (waits, rect) = (read.rect.is_empty(), if rect.is_empty() { Rect::default() } else { rect });
+        self.jobs.extend((waits || !rect.is_empty()).then(|| transfer(surface.place(rect), Place::Host, surface.samples.pixels(rect))));
     }
 
     /// Gives the colour surface that the monitor then shows.
@@ -115,44 +131,66 @@ impl Frontend {
         Some(if part.is_some() { front } else { back })
     }
 
-    /// Gives `None` if one end does not exist.
-    fn try_copy(&mut self, copy: &CopyRect) -> Option<()> {
-        let surface_rect = |id| self.surfaces.color(id).map(|surface| surface.log_rect());
-        let source = match &copy.from {
-            Source::Surface(id) => surface_rect(*id)?,
-            Source::Texture(level) => self.textures.get(*level)?.log_rect,
-            Source::Image(image) => Rect::sized(image.width(), image.height()),
-            _ => return None,
+    /// All pixels of both ends of a copy, as the log counts them. It warns if one does not exist.
+    fn bounds(&mut self, from: &Source, to: Destination) -> Option<(Rect, Rect)> {
+        let surface = |id| self.surfaces.color(id).map(|surface| surface.log_rect());
+        let texture = |level| self.textures.get(level).map(|level| level.log_rect);
+        let source = match from {
+            Source::Surface(id) => surface(*id),
+            Source::Texture(level) => texture(*level),
+            Source::Image(image) => Some(Rect::sized(image.width(), image.height())),
+            _ => None,
         };
-        let destination = match copy.to {
-            Destination::Surface(id) => surface_rect(id)?,
-            Destination::Texture(level) => self.textures.get(level)?.log_rect,
-            _ => return None,
+        let destination = match to {
+            Destination::Surface(id) => surface(id),
+            Destination::Texture(level) => texture(level),
+            _ => None,
         };
-        let Some((read, written)) = clip(copy, source, destination) else { return Some(()) };
-        let (from, from_place) = self.source(&copy.from, read)?;
-        let (to, to_place, rect) = match copy.to {
+        if source.is_none() || destination.is_none() {
+            self.warnings.add(WarningKind::LostWork, MISSING_END);
+        }
+        source.zip(destination)
+    }
+
+    /// The job that moves the pixels, and the one that charges for it. Both rectangles lie inside their ends.
+    fn blit_jobs(&mut self, blit: &Blit, read: Rect, written: Rect) -> Option<[Job; 2]> {
+        let (from, from_place, stored) = self.source(&blit.from, read)?;
+        let (to, to_place, place, rect) = match blit.to {
             Destination::Surface(id) => {
                 let surface = self.surfaces.color(id)?;
-                let rect = surface.rescale(written).intersection(surface.rect());
-                (BlitTarget::Surface(id, rect), surface.place(rect), surface.samples.pixels(rect))
+                let place = surface.rescale(blit.place);
+                let rect = Some(place.intersection(surface.rect())).filter(|rect| !rect.is_empty())?;
+                (BlitTarget::Surface(id, rect), surface.place(rect), place, surface.samples.pixels(rect))
             }
             Destination::Texture(level) => {
                 let level = self.textures.get_mut(level)?;
                 level.rendered |=
                     matches!(from, BlitSource::Surface(..) | BlitSource::Texture(LevelInfo { rendered: true, .. }, _));
                 let rect = level.stored_rect(written);
-                (BlitTarget::Texture(*level, written), level.place(rect), rect)
+                (BlitTarget::Texture(*level, written), level.place(rect), blit.place, rect)
             }
             _ => return None,
         };
-        self.jobs.push(Job::Blit(Blit { from, to, flip: copy.flip }));
-        self.jobs.extend((!copy.aliased && !rect.is_empty()).then(|| transfer(from_place, to_place, rect)));
-        Some(())
+        // Only the share of the source that lands inside the destination is read.
+        let share =
+            |size: u32, part: u32, whole: u32| (u64::from(size) * u64::from(part)).div_ceil(whole.into()) as u32;
+        let transfer = Transfer {
+            from: from_place,
+            to: to_place,
+            width: rect.width,
+            height: rect.height,
+            read_size: [
+                share(stored.width, written.width, blit.place.width),
+                share(stored.height, written.height, blit.place.height),
+            ],
+            reads_destination: blit.effects.destination_key.is_some(),
+        };
+        Some([Job::Blit(job::Blit { from, to, place, effects: blit.effects }), Job::Record(Work::Transfer(transfer))])
     }
 
-    /// Looks up a rectangle, given in the log's pixels, that lies inside the source and is not empty.
-    fn source(&self, source: &Source, rect: Rect) -> Option<(BlitSource, Place)> {
+    /// Looks up a rectangle, given in the log's pixels, that lies inside the source and is not empty. With it
+    /// come its place and its pixels on the chip.
+    fn source(&self, source: &Source, rect: Rect) -> Option<(BlitSource, Place, Rect)> {
         Some(match source {
             Source::Surface(id) => {
                 let surface = self.surfaces.color(*id)?;
@@ -160,20 +198,29 @@ impl Frontend {
                 let Rect { x, y, width, height } = surface.rescale(rect);
                 let (x, y) = (x.min(surface.width as i32 - 1), y.min(surface.height as i32 - 1));
                 let rect = Rect::new(x, y, width.max(1), height.max(1)).intersection(surface.rect());
-                (BlitSource::Surface(*id, rect), surface.place(rect))
+                (BlitSource::Surface(*id, rect), surface.place(rect), surface.samples.pixels(rect))
             }
             Source::Texture(level) => {
                 let level = self.textures.get(*level)?;
-                (BlitSource::Texture(*level, rect), level.place(level.stored_rect(rect)))
+                let stored = level.stored_rect(rect);
+                (BlitSource::Texture(*level, rect), level.place(stored), stored)
             }
-            Source::Image(image) => (BlitSource::Image(image.clone(), rect), Place::Host),
+            Source::Image(image) => (BlitSource::Image(image.clone(), rect), Place::Host, rect),
             _ => return None,
         })
     }
 }
 
 pub(crate) fn transfer(from: Place, to: Place, rect: Rect) -> Job {
-    Job::Record(Work::Transfer(Transfer { from, to, width: rect.width, height: rect.height }))
+    let Rect { width, height, .. } = rect;
+    Job::Record(Work::Transfer(Transfer {
+        from,
+        to,
+        width,
+        height,
+        read_size: [width, height],
+        reads_destination: false,
+    }))
 }
 
 /// The rectangles that are read and written once all that lies outside either end is left out, unless nothing remains.

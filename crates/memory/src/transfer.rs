@@ -25,7 +25,10 @@ struct Moved {
 pub(crate) fn transfer(transfer: &Transfer, residency: &Residency, controller: &mut Controller) -> u64 {
     let [from, to] = [transfer.from, transfer.to].map(|place| End::find(place, residency));
     let size = [transfer.width, transfer.height];
-    let read = from.map(|from| from.request(size, Port(Client::Copy, Direction::Read), controller));
+    let read = from.map(|from| from.request(transfer.read_size, Port(Client::Copy, Direction::Read), controller));
+    if let Some(to) = to.as_ref().filter(|_| transfer.reads_destination) {
+        to.request(size, Port(Client::Copy, Direction::Read), controller);
+    }
     let writer = if read.is_some() { Client::Copy } else { Client::Upload };
     let written = to.map(|to| to.request(size, Port(writer, Direction::Write), controller));
     match (read, written) {

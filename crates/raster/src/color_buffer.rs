@@ -28,6 +28,11 @@ impl ColorBuffer {
         Self { grid, format, samples, blocks: vec![Words([storable(0, format); 64]); grid.blocks()] }
     }
 
+    /// The nearest colour that it can store.
+    pub fn stored(&self, color: u32) -> u32 {
+        storable(color, self.format)
+    }
+
     pub fn write(&mut self, rect: Rect, pixels: impl Iterator<Item = u32>) {
         self.grid.store(rect, pixels.map(|pixel| storable(pixel, self.format)), &mut self.blocks);
     }

@@ -78,7 +78,10 @@ impl Key {
         let max = depth.map_or(0, |plan| plan.max());
         let [near, far] = state.viewport.depth.map(|depth| z::quantize(depth, max));
         let w_range = depth_test.filter(|_| pixels.is_none()).and_then(|depth| depth.w_range);
-        let alpha_test = state.alpha_test.clone().filter(|_| !stencil_only);
+        // A colour key drops fragments where the alpha test does, so it brings one along that all pass.
+        let keyed = state.stages.iter().any(|stage| stage.texture.is_some() && stage.sampler.color_key.is_some());
+        let all_pass = keyed.then(|| AlphaTest::default().with_compare(fillrate_stream::Compare::Always));
+        let alpha_test = state.alpha_test.clone().or(all_pass).filter(|_| !stencil_only);
 
         let writes_late = alpha_test.is_some() && depth.is_some_and(|plan| plan.writes());
 

@@ -20,7 +20,7 @@ use fillrate_block::each_strip;
 use fillrate_depth::hyperz::pyramid::Outcome;
 use fillrate_depth::{DrawPlan, z};
 use fillrate_frontend::PixelRect;
-use fillrate_stream::PixelKind;
+use fillrate_stream::{Compare, PixelKind};
 use fillrate_transform::{Triangle, Vec4, primitive_vertices};
 
 /// What the triangles of one draw share.
@@ -255,7 +255,15 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
                     if let Some(test) = &key.alpha_test {
                         let alpha = each_strip!(|row| shader.registers[key.result].block(place)[row] >> 24);
                         let reference = [u32x16::splat(simd, test.reference.into()); 4];
-                        alive[place] = z::compare(test.compare, &alpha, &reference) | !wave.wanted[place];
+                        alive[place] = z::compare(test.compare, &alpha, &reference);
+                        for unit in &key.units {
+                            if let Some(color_key) = unit.color_key {
+                                let texels = shader.registers[Register::texel(unit.stage)].block(place);
+                                alive[place] &=
+                                    z::compare(Compare::NotEqual, texels, &[u32x16::splat(simd, color_key); 4]);
+                            }
+                        }
+                        alive[place] |= !wave.wanted[place];
                         block.written &= alive[place];
                     }
                     if let (Some(tested), Some(plan), Some(buffer)) =

@@ -100,6 +100,9 @@ pub enum Command {
     BeginGroup(Group),
     /// Ends the innermost group.
     EndGroup,
+
+    /// Copies a rectangle with colour keys, a stretch or a mirror.
+    Blit(Blit),
 }
 
 record! {

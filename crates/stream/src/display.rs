@@ -11,7 +11,8 @@ impl Display for Command {
             Self::Draw(draw) => return summarize(draw, formatter),
             Self::Texture(texture) => texture.image.take().map(size),
             Self::Upload(upload) => Some(size(std::mem::take(&mut upload.image))),
-            Self::Copy(crate::CopyRect { from: Source::Image(image), .. }) => Some(size(std::mem::take(image))),
+            Self::Copy(crate::CopyRect { from: Source::Image(image), .. })
+            | Self::Blit(crate::Blit { from: Source::Image(image), .. }) => Some(size(std::mem::take(image))),
             Self::Pixels(crate::Pixels { data: PixelData::Values { values, .. }, .. }) => {
                 Some(format!("{} values", std::mem::take(values).len()))
             }

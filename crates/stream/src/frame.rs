@@ -3,14 +3,18 @@
 //! A frame ends at each [`Command::Present`]. What follows the last present is one more frame only if it changes a
 //! surface: uploads, copies into textures and deletions there belong to no frame.
 
-use crate::{Command, CopyRect, Destination};
+use crate::{Blit, Command, CopyRect, Destination};
 
 impl Command {
     /// Whether it can change the pixels of a surface.
     pub fn paints(&self) -> bool {
         matches!(
             self,
-            Self::Clear(_) | Self::Draw(_) | Self::Pixels(_) | Self::Copy(CopyRect { to: Destination::Surface(_), .. })
+            Self::Clear(_)
+                | Self::Draw(_)
+                | Self::Pixels(_)
+                | Self::Copy(CopyRect { to: Destination::Surface(_), .. })
+                | Self::Blit(Blit { to: Destination::Surface(_), .. })
         )
     }
 

@@ -44,7 +44,8 @@ pub mod commands {
     };
     pub use crate::state::*;
     pub use crate::transfer::{
-        Clear, CopyRect, Destination, Mipmaps, PixelData, PixelKind, Pixels, ReadBack, Source, Upload,
+        Blit, BlitEffects, Clear, CopyRect, Destination, Mipmaps, PixelData, PixelKind, Pixels, ReadBack, Source,
+        Upload,
     };
     pub use crate::warning::Notice;
 }

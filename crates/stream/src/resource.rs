@@ -27,6 +27,8 @@ pub enum SurfaceFormat {
     Depth16,
     /// 24-bit depth and 8-bit stencil.
     Depth24Stencil8,
+    /// An 8-bit index. The surface holds the colours that the palette gave.
+    Palette,
 }
 
 impl SurfaceFormat {
@@ -195,6 +197,8 @@ record! {
         image: Option<Image> = None,
         /// Width and height of a level that has no image yet. It starts at zero.
         size: (u32, u32) = (1, 1),
+        /// The texture stays in the host's memory, and the chip reads it over AGP.
+        agp: bool = false,
     }
 }
 

@@ -1,6 +1,6 @@
-//! Commands that move rectangles of pixels: clears, uploads, copies and read-backs.
+//! Commands that move rectangles of pixels: clears, uploads, copies, blits and read-backs.
 
-use crate::{Color, Image, Rect, SurfaceId, TextureId, TextureLevel, WHITE};
+use crate::{Color, Filter, Image, Rect, SurfaceId, TextureId, TextureLevel, WHITE};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -94,11 +94,47 @@ record! {
 }
 
 record! {
-    /// Reads a rectangle of a surface back to the host. It costs time and changes no picture.
+    /// What a blit does to pixels besides moving them.
+    #[derive(Copy)]
+    pub struct BlitEffects {
+        /// Left and right change places; top and bottom do.
+        mirror: [bool; 2] = [false; 2],
+        /// How pixels are weighed where the sizes differ. With a source key, it is always the nearest.
+        filter: Filter = Filter::Nearest,
+        /// Source pixels of this colour are left out.
+        source_key: Option<[u8; 3]> = None,
+        /// Only pixels of this colour are replaced.
+        destination_key: Option<[u8; 3]> = None,
+        /// A source pixel is left out if a pixel that it would replace is already this near it in every channel. So
+        /// a recorded lock, which also holds what another card drew, keeps our own drawing.
+        tolerance: Option<u8> = None,
+    }
+}
+
+record! {
+    /// Copies a rectangle of colour onto another of any size, as a card's 2D engine does. No state applies.
+    pub struct Blit {
+        /// Where it reads.
+        from: Source = Source::Surface(SurfaceId(0)),
+        /// The pixels read, as far as they lie inside the source.
+        rect: Rect = Rect::default(),
+        /// Where it writes.
+        to: Destination = Destination::Surface(SurfaceId(0)),
+        /// The pixels that they are stretched over. What lies outside the destination is left out.
+        place: Rect = Rect::default(),
+        /// Keys, mirrors and the filter.
+        effects: BlitEffects = BlitEffects::default(),
+        /// It stands for no work on a real card, and costs nothing.
+        aliased: bool = false,
+    }
+}
+
+record! {
+    /// Reads a rectangle of a surface back to the host, which first waits for all drawing. It changes no picture.
     pub struct ReadBack {
         /// The surface.
         from: SurfaceId = SurfaceId(0),
-        /// The pixels read.
+        /// The pixels read. With none, the host only waits, as it does for a lock.
         rect: Rect = Rect::default(),
     }
 }

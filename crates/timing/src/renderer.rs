@@ -192,9 +192,9 @@ impl Renderer {
 
     fn bind_textures(&mut self, draw: &Draw) {
         let place = self.units.memory.bind_textures(&draw.textures);
-        self.units.timelines.stats.residency.agp_draws += u64::from(place >= TexturePlace::Host);
+        self.units.timelines.stats.residency.agp_draws += u64::from(place >= TexturePlace::Host || place == TexturePlace::Agp);
         let (kind, message) = match place {
-            TexturePlace::Resident => return,
+            TexturePlace::Resident | TexturePlace::Agp => return,
             TexturePlace::Swapped => (
                 WarningKind::Fallback,
                 "the textures in use do not fit in video memory and the chip cannot read them over AGP, so they were \

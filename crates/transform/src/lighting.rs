@@ -47,8 +47,13 @@ fn reach(light: &Light, point: Vec3) -> (Vec3, f32) {
     } else {
         let offset = position.truncate() / position.w - point;
         let (distance, [a, b, c]) = (offset.length(), light.attenuation);
-        let in_range = light.range.is_none_or(|range| distance <= range);
-        (offset.normalize_or_zero(), if in_range { (1.0 / (a + (b + c * distance) * distance)).min(1e30) } else { 0.0 })
+        let curve = |at: f32| a + (b + c * at) * at;
+        let attenuation = match light.range {
+            Some(range) if light.fades && distance < range => curve(1.0 - distance / range),
+            Some(range) if light.fades || distance > range => 0.0,
+            _ => (1.0 / curve(distance)).min(1e30),
+        };
+        (offset.normalize_or_zero(), attenuation)
     };
     let cone = light.spot.as_ref().map_or(1.0, |spot| {
         let cosine = -towards.dot(Vec3::from(spot.direction).normalize_or_zero());
@@ -80,6 +85,8 @@ mod tests {
     fn diffuse_light_falls_with_angle_and_distance() {
         let light = Light::default().with_position([3.0, 0.0, 4.0, 1.0]).with_attenuation([1.0, 0.1, 0.02]);
         assert!((red_at_origin(light.clone()) - 0.8 / 2.0).abs() < 1e-6);
+        let fading = light.clone().with_range(Some(10.0)).with_fades(true).with_attenuation([0.0, 1.0, 1.0]);
+        assert!((red_at_origin(fading) - 0.8 * (0.5 + 0.25)).abs() < 1e-6);
         assert_eq!(red_at_origin(light.with_range(Some(4.9))), 0.0);
     }
 

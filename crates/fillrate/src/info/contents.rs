@@ -7,7 +7,7 @@ use fillrate_stream::{Combine, Command, Draw, Fill, Filter, Primitive, Space, St
 /// A feature, and whether a draw uses it.
 type Feature = (&'static str, fn(&State, &Draw) -> bool);
 
-const FEATURES: [Feature; 23] = [
+const FEATURES: [Feature; 24] = [
     ("pre-transformed vertices", |_, draw| draw.space == Space::Window),
     ("lighting", |state, draw| state.lighting.is_some() && draw.space == Space::Object),
     ("vertex blending", |_, draw| !draw.vertices.weights.is_empty()),
@@ -27,6 +27,7 @@ const FEATURES: [Feature; 23] = [
     }),
     ("fog", |state, _| state.fog.is_some()),
     ("alpha test", |state, _| state.alpha_test.is_some()),
+    ("colour keys", |state, _| textured(state).any(|stage| stage.sampler.color_key.is_some())),
     ("stencil", |state, _| state.stencil.is_some()),
     ("depth test", |state, _| state.depth.is_some()),
     ("W-buffering", |state, _| state.depth.is_some_and(|depth| depth.w_range.is_some())),
@@ -82,7 +83,7 @@ impl Contents {
             }
             Command::Surface(_) => self.off_screen_surfaces += 1,
             Command::Pixels(_) => self.pixel_rectangles += 1,
-            Command::Copy(_) => self.copies += 1,
+            Command::Copy(_) | Command::Blit(_) => self.copies += 1,
             Command::ReadBack(_) => self.read_backs += 1,
             other => _ = self.state.apply(other),
         }

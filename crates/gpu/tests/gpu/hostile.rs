@@ -178,6 +178,17 @@ impl Hostile {
         copy.with_x(self.offset()).with_y(self.offset())
     }
 
+    fn blit(&mut self) -> Blit {
+        let effects = BlitEffects::default()
+            .with_mirror([self.0.bool(), self.0.bool()])
+            .with_filter(if self.0.bool() { Filter::Linear } else { Filter::Nearest })
+            .with_source_key(self.0.bool().then_some([0; 3]))
+            .with_destination_key(self.0.bool().then_some([0; 3]))
+            .with_tolerance(self.0.bool().then_some(9));
+        let CopyRect { from, rect, to, .. } = self.copy();
+        Blit::default().with_from(from).with_rect(rect).with_to(to).with_place(self.rect()).with_effects(effects)
+    }
+
     fn resource(&mut self) -> Command {
         use TextureFormat::*;
         match self.0.u32(..16) {
@@ -293,7 +304,8 @@ impl Hostile {
                 )
             }
             12 => Command::Pixels(self.pixels()),
-            13 | 14 => Command::Copy(self.copy()),
+            13 => Command::Copy(self.copy()),
+            14 => Command::Blit(self.blit()),
             15 => Command::ReadBack(ReadBack::default().with_from(self.surface()).with_rect(self.rect())),
             16 => Command::Present(Present::default().with_surface(self.maybe(Self::surface))),
             _ => Command::Draw(self.draw()),

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod antialiasing;
+mod blits;
 mod boards;
 mod calibration;
 mod coverage;

@@ -53,7 +53,8 @@ impl SurfaceLayout {
             // Wider than high, since triangles are walked row by row.
             let shift = [block_bits / 2 + 1, (block_bits - 1) / 2];
             let [pitch, rows] = [0, 1].map(|axis| stored[axis].div_ceil(1 << shift[axis]));
-            let burst_rows = (burst_pixels * pixel_bytes / MICRO_TILE_ROW_BYTES).clamp(1, BLOCK_SIDE);
+            let row_bytes = MICRO_TILE_ROW_BYTES.min(BLOCK_SIDE * pixel_bytes);
+            let burst_rows = (burst_pixels * pixel_bytes / row_bytes).clamp(1, BLOCK_SIDE);
             let bytes = u64::from(pitch * rows) * u64::from(page_bytes);
             (Pattern::new(burst_pixels / burst_rows, burst_rows), Order::Tiled { shift, pitch, page_bytes }, bytes)
         } else {

@@ -114,6 +114,7 @@ mod tests {
                     width,
                     height,
                     texel_bits,
+                    agp: false,
                 },
                 64,
             );

@@ -34,6 +34,8 @@ pub struct Overflow {
 pub enum TexturePlace {
     /// In video memory.
     Resident,
+    /// With the host, where the program put it.
+    Agp,
     /// In video memory, in place of one that is still in use.
     Swapped,
     /// With the host.
@@ -68,6 +70,8 @@ pub(crate) struct StoredTexture {
     pub(crate) stamps: Vec<Stamp>,
     /// None while only the host has it.
     pub(crate) address: Option<u64>,
+    /// The program placed it in the host's memory for good.
+    agp: bool,
     last_drawn: Option<u64>,
 }
 
@@ -230,7 +234,8 @@ impl Residency {
         let texture = &mut self.textures[slot];
         texture.layout.define(level, self.line_bytes);
         texture.stamps.resize(texture.layout.lines() as usize, Stamp::default());
-        if belongs_here {
+        texture.agp = level.agp && self.agp_texturing;
+        if belongs_here && !texture.agp {
             let (bytes, alignment) = (self.texture_bytes(slot), self.line_bytes.into());
             let address = self.texture_heap().allocate(bytes, alignment);
             self.admit(slot, address);
@@ -248,6 +253,9 @@ impl Residency {
     /// Readies one of a draw's textures, uploading it if room can be made.
     pub(crate) fn draw_with(&mut self, slot: Slot, draw: &[Option<Slot>], controller: &mut Controller) -> TexturePlace {
         let (texture, now) = (&mut self.textures[slot], Some(self.frame));
+        if texture.agp {
+            return TexturePlace::Agp;
+        }
         let last_drawn = std::mem::replace(&mut texture.last_drawn, now);
         if texture.address.is_some() {
             if last_drawn != now {

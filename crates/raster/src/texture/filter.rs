@@ -80,9 +80,26 @@ pub(super) fn sample<S: Simd>(
                 *texel = (columns[corner % 2] | rows[corner / 2]).select(u32x16::splat(simd, border), *texel);
             }
         }
+        if let Some(key) = unit.color_key.filter(|_| *linear) {
+            quad = without_key(quad, [u, v], key);
+        }
         let color = if *linear { bilinear(quad, Weight::of(u), Weight::of(v)) } else { quad[0] };
         out[strip] = strip.lanes(simd).select(color, out[strip]);
     }
+}
+
+/// Texels that filter to the key if the nearest is the key, and otherwise take none of its colour.
+#[inline(always)]
+fn without_key<S: Simd>([a, b, c, d]: [u32x16<S>; 4], [u, v]: [i32x16<S>; 2], key: u32) -> [u32x16<S>; 4] {
+    let (left, top) = ((u & 0x80).simd_eq(0), (v & 0x80).simd_eq(0));
+    let nearest = top.select(left.select(a, b), left.select(c, d));
+    let keyed = nearest.simd_eq(key);
+    [
+        (keyed | a.simd_eq(key)).select(nearest, a),
+        (keyed | b.simd_eq(key)).select(nearest, b),
+        (keyed | c.simd_eq(key)).select(nearest, c),
+        (keyed | d.simd_eq(key)).select(nearest, d),
+    ]
 }
 
 #[inline(always)]

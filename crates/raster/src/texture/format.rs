@@ -2,6 +2,13 @@
 
 use fillrate_stream::TextureFormat as Format;
 
+/// One texel as the sampler will read it back from this format.
+pub(crate) fn stored(format: Format, texel: [u8; 4]) -> u32 {
+    let mut word = [0];
+    convert(format, &[texel], &mut word);
+    word[0]
+}
+
 /// Stores RGBA texels as the sampler will read them back from this format.
 pub(super) fn convert(format: Format, from: &[[u8; 4]], to: &mut [u32]) {
     fn each(from: &[[u8; 4]], to: &mut [u32], keep: impl Fn([u8; 4]) -> [u8; 4]) {

@@ -10,7 +10,7 @@ mod detail;
 mod explain;
 mod filter;
 mod footprint;
-mod format;
+pub(crate) mod format;
 mod s3tc;
 pub(crate) mod store;
 mod texels;
@@ -49,6 +49,8 @@ pub(crate) struct Unit {
     pub stage: usize,
     pub binding: BoundTexture,
     pub bump: Option<Bump>,
+    /// The texel that drops a fragment, as the texture stores it.
+    pub color_key: Option<u32>,
     projective: bool,
     /// The binding's levels with the minification filter, after its first with the magnification filter if that differs.
     choices: Vec<Choice>,
@@ -103,6 +105,7 @@ impl Unit {
         Self {
             stage: index,
             bump: stage.bump.clone(),
+            color_key: sampler.color_key.map(|key| format::stored(binding.format, key)),
             projective: stage.coordinates.projective,
             choices: magnified.chain((0..binding.levels.len()).map(|level| choice(level, sampler.minify))).collect(),
             detail: Detail::new(sampler, &binding, pitch),

@@ -3,7 +3,7 @@
 use super::texels::{self, Texels};
 use fillrate_frontend::{Binding, LevelInfo, MipMode};
 use fillrate_stream::limits::MAX_LEVELS;
-use fillrate_stream::{Image, Rect, TextureId, TextureLevel};
+use fillrate_stream::{Image, Rect, TextureFormat, TextureId, TextureLevel};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ pub(crate) struct BoundTexture {
     pub id: TextureId,
     /// The mip levels in use, largest first, and within each the faces.
     pub levels: Vec<Arc<Texels>>,
+    pub format: TextureFormat,
     pub faces: usize,
     pub mip_mode: MipMode,
     pub probes: u32,
@@ -69,14 +70,14 @@ impl TextureStore {
     }
 
     pub(crate) fn bind(&self, binding: &Binding) -> Option<BoundTexture> {
-        let &Binding { id, faces, mip_mode, probes, .. } = binding;
+        let &Binding { id, format, faces, mip_mode, probes, .. } = binding;
         let (stored, mut levels) = (self.textures.get(&id)?, Vec::with_capacity(binding.levels.len() * faces));
         for level in binding.levels.clone() {
             for face in 0..faces as u8 {
                 levels.push(stored.get(position(TextureLevel { texture: id, face, level }))?.clone()?);
             }
         }
-        Some(BoundTexture { id, levels, faces, mip_mode, probes })
+        Some(BoundTexture { id, levels, format, faces, mip_mode, probes })
     }
 
     /// A level's texels as the chip stores them.

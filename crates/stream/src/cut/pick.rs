@@ -141,7 +141,7 @@ impl<'a, I> Picker<'a, I> {
             return self.copy_to_front(present).into_iter().for_each(|copy| self.add_earlier(copy));
         }
         let draws = matches!(command, Command::Draw(_) | Command::Pixels(_) | Command::TestBox(_));
-        if draws || matches!(command, Command::Clear(_) | Command::Copy(_)) {
+        if draws || matches!(command, Command::Clear(_) | Command::Copy(_) | Command::Blit(_)) {
             self.catch_up();
         }
         self.drew |= draws;

@@ -143,7 +143,17 @@ impl Survey {
                     effect.needs.extend(self.held_by(id));
                 }
             }
-            Command::Copy(copy) => self.copy(&mut effect, copy),
+            Command::Copy(copy) => {
+                let place = Rect { x: copy.x, y: copy.y, ..copy.rect };
+                self.copy(&mut effect, (&copy.from, copy.rect), (copy.to, place));
+            }
+            Command::Blit(blit) => {
+                let BlitEffects { source_key, destination_key, tolerance, .. } = blit.effects;
+                let is_opaque =
+                    source_key.or(destination_key).is_none() && tolerance.is_none() && !blit.rect.is_empty();
+                let replaced = if is_opaque { blit.place } else { Rect::default() };
+                self.copy(&mut effect, (&blit.from, blit.rect), (blit.to, replaced));
+            }
             Command::ReadBack(read) => effect.needs.push(self.contents.created(Plane::Surface(read.from))),
             Command::Present(present) => {
                 self.target(&mut effect);
@@ -288,23 +298,23 @@ impl Survey {
         }
     }
 
-    fn copy(&self, effect: &mut Effect, copy: &CopyRect) {
-        let from = match copy.from {
+    /// `replaced` are the pixels that keep nothing of what they held, if all of `rect` can be read.
+    fn copy(&self, effect: &mut Effect, (source, rect): (&Source, Rect), (to, replaced): (Destination, Rect)) {
+        let from = match *source {
             Source::Surface(id) => Some(Plane::Surface(id)),
             Source::Texture(level) => Some(Plane::Level(level)),
             Source::Image(_) => None,
         };
-        let size = match &copy.from {
+        let size = match source {
             Source::Image(image) => Some((image.width(), image.height())),
             _ => from.and_then(|plane| self.contents.size(plane)),
         };
-        let to = match copy.to {
+        let to = match to {
             Destination::Surface(id) => Plane::Surface(id),
             Destination::Texture(level) => Plane::Level(level),
         };
-        let inside =
-            size.is_some_and(|(width, height)| copy.rect.intersection(Rect::sized(width, height)) == copy.rect);
+        let inside = size.is_some_and(|(width, height)| rect.intersection(Rect::sized(width, height)) == rect);
         effect.needs.extend(from.map(|plane| self.contents.written(plane)));
-        self.write(effect, to, inside && self.contents.covers(Rect { x: copy.x, y: copy.y, ..copy.rect }, to));
+        self.write(effect, to, inside && self.contents.covers(replaced, to));
     }
 }

@@ -162,7 +162,9 @@ impl<W: Write> Writer<W> {
         // A line for each attribute, and for each row of an image.
         let layout = match command {
             Command::Draw(_) => layout().compact_structs(false),
-            Command::Texture(_) | Command::Upload(_) | Command::Copy(_) => layout().compact_arrays(false),
+            Command::Texture(_) | Command::Upload(_) | Command::Copy(_) | Command::Blit(_) => {
+                layout().compact_arrays(false)
+            }
             _ => layout(),
         };
         let text = dialect().to_string_pretty(command, layout).map_err(io::Error::other)?;

@@ -37,6 +37,8 @@ record! {
         range: Option<f32> = None,
         /// Its cone.
         spot: Option<Spot> = None,
+        /// With a range, it is multiplied by `a + b t + c t²` instead, where `t` falls from 1 at the light to 0 there.
+        fades: bool = false,
     }
 }
 

@@ -129,6 +129,8 @@ record! {
         lod_bias: f32 = 0.0,
         /// The least and the greatest level of detail after that.
         lod_range: [f32; 2] = [-1000.0, 1000.0],
+        /// A fragment whose nearest texel is this one is dropped, as by the alpha test. Filters pass over such texels.
+        color_key: Option<[u8; 4]> = None,
     }
 }
 

@@ -145,6 +145,12 @@ impl Random {
             Command::Draw(self.draw()),
             Command::Pixels(self.pixels()),
             Command::Copy(CopyRect::default().with_from(self.pick(sources)).with_to(Destination::Surface(surface))),
+            Command::Blit(
+                Blit::default()
+                    .with_from(Source::Image(Image::from_fn(2, 1, |x, _| [x as u8; 4])))
+                    .with_place(self.rect())
+                    .with_effects(BlitEffects::default().with_source_key(self.maybe(|_| [1, 2, 3]))),
+            ),
             Command::ReadBack(ReadBack::default().with_rect(self.rect())),
             Command::BeginQuery(QueryId(self.0.u32(..))),
             Command::EndQuery(QueryId(self.0.u32(..))),

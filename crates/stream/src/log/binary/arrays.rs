@@ -77,7 +77,8 @@ fn image(command: &mut Command) -> Option<&mut Image> {
     match command {
         Command::Texture(texture) => texture.image.as_mut(),
         Command::Upload(upload) => Some(&mut upload.image),
-        Command::Copy(CopyRect { from: Source::Image(image), .. }) => Some(image),
+        Command::Copy(CopyRect { from: Source::Image(image), .. })
+        | Command::Blit(crate::Blit { from: Source::Image(image), .. }) => Some(image),
         _ => None,
     }
 }
