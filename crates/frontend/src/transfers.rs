@@ -106,7 +106,10 @@ impl Frontend {
         };
         let rect = surface.rescale(read.rect).intersection(surface.rect());
         let (waits, rect) = (read.rect.is_empty(), if rect.is_empty() { Rect::default() } else { rect });
-        self.jobs.extend((waits || !rect.is_empty()).then(|| transfer(surface.place(rect), Place::Host, surface.samples.pixels(rect))));
+        self.jobs.extend(
+            (waits || !rect.is_empty())
+                .then(|| transfer(surface.place(rect), Place::Host, surface.samples.pixels(rect))),
+        );
     }
 
     /// Gives the colour surface that the monitor then shows.

@@ -13,6 +13,14 @@ pub enum Api {
     OpenGl,
     /// Direct3D 8.
     Direct3d8,
+    /// DirectDraw, for as long as the program has made no Direct3D device.
+    DirectDraw,
+    /// Direct3D 6, on DirectDraw.
+    Direct3d6,
+    /// Direct3D 7, on DirectDraw.
+    Direct3d7,
+    /// Direct3D 9.
+    Direct3d9,
 }
 
 /// Follows one API's calls, and turns them into commands.
@@ -23,6 +31,11 @@ pub(crate) trait Importer: Send {
     /// Goes on with a call that gives too many commands to hold at once. False if none is under way.
     fn resume(&mut self) -> Result<bool> {
         Ok(false)
+    }
+
+    /// The API, if the calls so far say more of it than the first one did.
+    fn api(&self) -> Option<Api> {
+        None
     }
 
     /// Where the commands wait.
@@ -49,10 +62,14 @@ const REFUSED: &[(&[&str], &str)] = &[
     (&["D3D11"], "Direct3D 11"),
     (&["D3D10"], "Direct3D 10"),
     (&["DXGI"], "Direct3D 10 or later"),
-    (&["Direct3DCreate9", "9::", "9Ex::", "D3DPERF_"], "Direct3D 9"),
-    (&["Direct3D7", "Direct3DDevice7"], "Direct3D 7"),
-    (&["DirectDraw", "IDirect3D"], "DirectDraw, or Direct3D 7 or earlier"),
     (&["D2D1", "DWrite"], "Direct2D"),
+];
+
+/// The same for the APIs of Windows that are replayed.
+const DIRECT: &[(&[&str], Api)] = &[
+    (&["Direct3DCreate8", "8::"], Api::Direct3d8),
+    (&["Direct3DCreate9", "9::", "9Ex::", "D3DPERF_"], Api::Direct3d9),
+    (&["DirectDraw", "IDirect3D"], Api::DirectDraw),
 ];
 
 impl Api {
@@ -61,13 +78,11 @@ impl Api {
         if ["gl", "wgl", "egl", "CGL"].iter().any(|prefix| function.starts_with(prefix)) {
             return Ok(Some(Self::OpenGl));
         }
-        if function == "Direct3DCreate8" || function.starts_with("IDirect3D") && function.contains("8::") {
-            return Ok(Some(Self::Direct3d8));
+        let holds = |marks: &[&str]| marks.iter().any(|mark| function.contains(mark));
+        if let Some((_, name)) = REFUSED.iter().find(|(marks, _)| holds(marks)) {
+            return Err(Problem::Api(name).into());
         }
-        match REFUSED.iter().find(|(marks, _)| marks.iter().any(|mark| function.contains(mark))) {
-            Some((_, name)) => Err(Problem::Api(name).into()),
-            None => Ok(None),
-        }
+        Ok(DIRECT.iter().find(|(marks, _)| holds(marks)).map(|&(_, api)| api))
     }
 }
 
@@ -75,7 +90,11 @@ impl fmt::Display for Api {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
             Self::OpenGl => "OpenGL",
+            Self::DirectDraw => "DirectDraw",
+            Self::Direct3d6 => "Direct3D 6",
+            Self::Direct3d7 => "Direct3D 7",
             Self::Direct3d8 => "Direct3D 8",
+            Self::Direct3d9 => "Direct3D 9",
         })
     }
 }
@@ -89,14 +108,8 @@ mod tests {
         assert_eq!(Api::of("wglChoosePixelFormat").unwrap(), Some(Api::OpenGl));
         assert_eq!(Api::of("IDirect3DDevice8::Clear").unwrap(), Some(Api::Direct3d8));
         assert_eq!(Api::of("malloc").unwrap(), None);
-        for (function, name) in [
-            ("Direct3DCreate9", "Direct3D 9"),
-            ("IDirect3DDevice9Ex::Present", "Direct3D 9"),
-            ("IDirect3D7::CreateDevice", "Direct3D 7"),
-            ("DirectDrawCreateEx", "DirectDraw"),
-            ("D3D11CreateDevice", "Direct3D 11"),
-        ] {
-            assert!(Api::of(function).unwrap_err().to_string().contains(name), "{function}");
-        }
+        assert_eq!(Api::of("IDirect3DDevice9Ex::Present").unwrap(), Some(Api::Direct3d9));
+        assert_eq!(Api::of("DirectDrawCreateEx").unwrap(), Some(Api::DirectDraw));
+        assert!(Api::of("D3D11CreateDevice").unwrap_err().to_string().contains("Direct3D 11"));
     }
 }

@@ -42,9 +42,14 @@ pub(crate) enum Problem {
     Limit { most: u64, what: &'static str },
     #[error("the recording's buffers and lists need more than the memory limit of {} MiB", .0 >> 20)]
     Memory(u64),
-    #[error("this is a recording of {0}; fillrate replays OpenGL and Direct3D 8")]
+    #[error("this is a recording of {0}; fillrate replays OpenGL, DirectDraw and Direct3D 6 to 9")]
     Api(&'static str),
-    #[error("the recording holds no call to OpenGL or Direct3D 8")]
+    #[error(
+        "the program uses {0}, so no recording of it can be replayed; record it with Direct3D 6 or later, or OpenGL, if it \
+         offers one"
+    )]
+    Unrecordable(&'static str),
+    #[error("the recording holds no call to OpenGL, DirectDraw or Direct3D")]
     NoApi,
 }
 

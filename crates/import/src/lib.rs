@@ -1,4 +1,4 @@
-//! Turns apitrace recordings of OpenGL and Direct3D 8 into fillrate commands.
+//! Turns apitrace recordings of OpenGL, DirectDraw and Direct3D 6 to 9 into fillrate commands.
 //!
 //! `apitrace` turns a file's bytes into calls. An importer for the recording's API follows that API's state, and turns
 //! its conventions into those of [`fillrate_stream`]. Nothing here knows a chip.
@@ -13,8 +13,11 @@
 mod api;
 mod apitrace;
 mod budget;
+mod com;
 mod d3d;
 mod d3d8;
+mod d3d9;
+mod ddraw;
 mod error;
 mod gl;
 mod regions;

@@ -2,6 +2,7 @@
 
 use crate::api::Importer;
 use crate::apitrace::Reader;
+use crate::com::runtime::Runtime;
 use crate::error::{Problem, Result};
 use crate::{Api, Container, Error};
 use fillrate_stream::{Command, FrameCounter, WarningKind};
@@ -63,7 +64,11 @@ pub fn open(path: impl AsRef<Path>, options: &Options) -> std::result::Result<Tr
 fn importer_for(api: Api, options: &Options) -> Box<dyn Importer> {
     match api {
         Api::OpenGl => Box::new(crate::gl::Gl::new(options.memory_limit)),
-        Api::Direct3d8 => Box::new(crate::d3d8::Direct3d8::new(options.memory_limit)),
+        Api::Direct3d8 => Box::new(Runtime::new(crate::d3d8::method, options.memory_limit)),
+        Api::Direct3d9 => Box::new(Runtime::new(crate::d3d9::method, options.memory_limit)),
+        Api::DirectDraw | Api::Direct3d6 | Api::Direct3d7 => {
+            Box::new(crate::ddraw::DirectDraw::new(options.memory_limit))
+        }
     }
 }
 
@@ -112,7 +117,7 @@ impl Trace {
         Summary {
             container: header.container,
             version: header.version,
-            api: self.api,
+            api: self.importer.api().unwrap_or(self.api),
             program: header.program.clone(),
             calls: self.reader.calls(),
         }

@@ -23,7 +23,14 @@ pub fn blit(blit: &Blit, surfaces: &mut Surfaces, textures: &mut TextureStore) {
         _ => stretch.nearest(),
     };
     if effects.source_key.or(effects.destination_key).is_some() || effects.tolerance.is_some() {
-        let Some(old) = read(&destination, surfaces, textures) else { return };
+        let old = match *to {
+            // Each sample of an antialiased pixel is kept or replaced by itself.
+            BlitTarget::Surface(id, _) => {
+                Image::new(rect.width, rect.height, bytemuck::cast_slice(&surfaces.read(id, rect)))
+            }
+            BlitTarget::Texture(level, _) => textures.read(&level, rect),
+        };
+        let Some(old) = old else { return };
         let effects = effects
             .with_source_key(effects.source_key.map(|key| stored(from, key, surfaces)))
             .with_destination_key(effects.destination_key.map(|key| stored(&destination, key, surfaces)));

@@ -204,14 +204,23 @@ impl<'a> Value<'a> {
         self.items().nth(index).unwrap_or(Value { nodes: &[], ..self })
     }
 
-    /// The member of this name of a structure, or of the structure that it points to.
+    /// The member of this name of a structure, or of the structure that it points to. The members of a union
+    /// without a name count as the structure's own.
     pub fn member(self, name: &str) -> Value<'a> {
         let names = match self.node() {
             Node::Array { .. } => return self.item(0).member(name),
             Node::Structure { signature, .. } => self.call.structures.get(signature as usize),
             _ => None,
         };
-        self.item(names.and_then(|names| names.iter().position(|member| member == name)).unwrap_or(usize::MAX))
+        let names = names.map_or(&[][..], Vec::as_slice);
+        if let Some(index) = names.iter().position(|member| member == name) {
+            return self.item(index);
+        }
+        let unions = self.items().zip(names).filter(|(_, member)| member.is_empty());
+        unions
+            .map(|(union, _)| union.member(name))
+            .find(|member| !member.is_null())
+            .unwrap_or(Value { nodes: &[], ..self })
     }
 
     /// Every number in it, in order, however it is nested: the 16 of a matrix, or just itself.

@@ -18,7 +18,9 @@ enum Slot {
     ClipPlane(usize),
     Stream(usize),
     Indices,
-    VertexFormat,
+    Scissor,
+    Layout,
+    VertexShader,
     PixelShader,
     Palette,
 }
@@ -37,7 +39,9 @@ impl Slot {
             Setting::ClipPlane(index, _) => Self::ClipPlane(index),
             Setting::Stream(index, _) => Self::Stream(index),
             Setting::Indices(_) => Self::Indices,
-            Setting::VertexFormat(_) => Self::VertexFormat,
+            Setting::Scissor(_) => Self::Scissor,
+            Setting::Layout(_) => Self::Layout,
+            Setting::VertexShader(_) => Self::VertexShader,
             Setting::PixelShader(_) => Self::PixelShader,
             Setting::Palette(_) => Self::Palette,
         }
@@ -56,7 +60,9 @@ impl Slot {
             Self::ClipPlane(index) => Setting::ClipPlane(index, *from.clip_planes.get(index)?),
             Self::Stream(index) => Setting::Stream(index, from.streams.get(index)?.clone()),
             Self::Indices => Setting::Indices(from.indices.clone()),
-            Self::VertexFormat => Setting::VertexFormat(from.vertex_format),
+            Self::Scissor => Setting::Scissor(from.scissor),
+            Self::Layout => Setting::Layout(from.layout.clone()),
+            Self::VertexShader => Setting::VertexShader(from.vertex_shader),
             Self::PixelShader => Setting::PixelShader(from.pixel_shader),
             Self::Palette => Setting::Palette(from.palette),
         })
@@ -81,11 +87,11 @@ impl StateBlock {
             slots.push(Slot::PixelShader);
         }
         if group != Group::Pixel {
-            slots.push(Slot::VertexFormat);
+            slots.extend([Slot::Layout, Slot::VertexShader]);
             slots.extend(from.lights.keys().flat_map(|&index| [Slot::Light(index), Slot::LightEnable(index)]));
         }
         if group == Group::Both {
-            slots.extend([Slot::Material, Slot::Viewport, Slot::Indices, Slot::Palette]);
+            slots.extend([Slot::Material, Slot::Viewport, Slot::Scissor, Slot::Indices, Slot::Palette]);
             slots.extend((0..STAGES).map(Slot::Texture).chain((0..STREAMS).map(Slot::Stream)));
             slots.extend((0..CLIP_PLANES).map(Slot::ClipPlane).chain((0..transform::END).map(Slot::Transform)));
         }

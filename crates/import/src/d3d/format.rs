@@ -1,5 +1,6 @@
 //! `D3DFORMAT`: how pixels lie in memory, and how a chip is asked to store them.
 
+use super::depth_format::DepthFormat;
 use crate::texels::{Field, S3tc, little_endian};
 use fillrate_stream::{Image, SurfaceFormat, TextureFormat};
 
@@ -19,6 +20,19 @@ enum Encoding {
     S3tc(S3tc),
 }
 
+/// What the pixels of a resource are.
+#[derive(Clone, Copy)]
+pub enum PixelFormat {
+    Color(Format),
+    Depth(DepthFormat),
+}
+
+impl PixelFormat {
+    pub fn from_code(code: u32) -> Option<Self> {
+        Format::from_code(code).map(Self::Color).or(DepthFormat::from_code(code).map(Self::Depth))
+    }
+}
+
 /// A format of colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Format {
@@ -27,6 +41,10 @@ pub struct Format {
 }
 
 impl Format {
+    pub const P8: Self = Self { encoding: Encoding::Indexed(1), stored_as: TextureFormat::Palette };
+    pub const X8R8G8B8: Self =
+        Self { encoding: Encoding::Packed(4, [0xff_0000, 0xff00, 0xff, 0]), stored_as: TextureFormat::Rgb888 };
+
     pub fn from_code(code: u32) -> Option<Self> {
         use Encoding::{Bump, Indexed, Packed, Yuv};
         use TextureFormat as Stored;
@@ -43,6 +61,9 @@ impl Format {
             (29, _) => (Packed(2, [0xe0, 0x1c, 0x3, 0xff00]), Stored::Rgba8888),  // A8R3G3B2
             (30, _) => (Packed(2, [0xf00, 0xf0, 0xf, 0]), Stored::Rgba4444),      // X4R4G4B4
             (31, _) => (Packed(4, [0x3ff, 0xf_fc00, 0x3ff0_0000, 0xc000_0000]), Stored::Rgba8888), // A2B10G10R10
+            (32, _) => (Packed(4, [0xff, 0xff00, 0xff_0000, 0xff00_0000]), Stored::Rgba8888), // A8B8G8R8
+            (33, _) => (Packed(4, [0xff, 0xff00, 0xff_0000, 0]), Stored::Rgb888), // X8B8G8R8
+            (35, _) => (Packed(4, [0x3ff0_0000, 0xf_fc00, 0x3ff, 0xc000_0000]), Stored::Rgba8888), // A2R10G10B10
             (40, _) => (Indexed(2), Stored::Rgba8888),                            // A8P8
             (41, _) => (Indexed(1), Stored::Palette),                             // P8
             (50, _) => (Packed(1, [0xff, 0xff, 0xff, 0]), Stored::Luminance),     // L8
@@ -55,6 +76,7 @@ impl Format {
             (64, _) => (Bump(4, [0xffff, 0xffff_0000, 0]), Stored::Rgb888),       // V16U16
             (65, _) => (Bump(4, [0x3ff, 0x1f_fc00, 0]), Stored::Rgb888),          // W11V11U10
             (67, _) => (Bump(4, [0x3ff, 0xf_fc00, 0]), Stored::Rgb888),           // A2W10V10U10
+            (81, _) => (Packed(2, [0xffff, 0xffff, 0xffff, 0]), Stored::Luminance), // L16
             (_, b"UYVY") => (Yuv([1, 0, 2]), Stored::Rgb565),
             (_, b"YUY2") => (Yuv([0, 1, 3]), Stored::Rgb565),
             (_, b"DXT1") => (Encoding::S3tc(S3tc::Dxt1), Stored::Dxt1),
@@ -65,17 +87,76 @@ impl Format {
         Some(Self { encoding, stored_as })
     }
 
+    /// The format of so many bytes with these masks of red, green, blue and alpha.
+    pub fn packed(bytes: usize, masks: [u32; 4]) -> Option<Self> {
+        let stored_as = match (bytes, masks[3]) {
+            (..=2, 0) => TextureFormat::Rgb565,
+            (..=2, _) => TextureFormat::Rgba4444,
+            (_, 0) => TextureFormat::Rgb888,
+            _ => TextureFormat::Rgba8888,
+        };
+        Self::named(Encoding::Packed(bytes, masks), stored_as).filter(|_| are_fields(bytes, &masks))
+    }
+
+    /// The format of so many bytes with these masks of two offsets and of luminance.
+    pub fn bump(bytes: usize, masks: [u32; 3]) -> Option<Self> {
+        let is_signed = masks[..2].iter().all(|mask| mask.count_ones() > 1);
+        Self::named(Encoding::Bump(bytes, masks), TextureFormat::Bump)
+            .filter(|_| is_signed && are_fields(bytes, &masks))
+    }
+
+    /// The `D3DFORMAT` of an encoding, or else one that is stored as given.
+    fn named(encoding: Encoding, stored_as: TextureFormat) -> Option<Self> {
+        let named = (20..=81).filter_map(Self::from_code).find(|format| format.encoding == encoding);
+        named.or(Some(Self { encoding, stored_as }))
+    }
+
     /// The nearest format that can be drawn to.
     pub fn as_target(self) -> SurfaceFormat {
         match self.stored_as {
             TextureFormat::Rgb888 => SurfaceFormat::Rgb888,
             TextureFormat::Rgb565 | TextureFormat::Rgb555 | TextureFormat::Rgba5551 => SurfaceFormat::Rgb565,
+            TextureFormat::Palette => SurfaceFormat::Palette,
             _ => SurfaceFormat::Rgba8888,
         }
     }
 
     pub fn has_palette(self) -> bool {
         matches!(self.encoding, Encoding::Indexed(_))
+    }
+
+    pub fn has_alpha(self) -> bool {
+        !matches!(self.encoding, Encoding::Packed(_, [.., 0]) | Encoding::Indexed(1) | Encoding::Yuv(_))
+    }
+
+    /// The bytes of a pixel, unless pixels are stored in blocks.
+    pub fn pixel_bytes(self) -> Option<usize> {
+        let (across, down, bytes) = self.block();
+        (across * down == 1).then_some(bytes)
+    }
+
+    /// The bits of a pixel that a blit compares with its key.
+    pub fn key_mask(self) -> u32 {
+        match self.encoding {
+            Encoding::Packed(_, [red, green, blue, _]) => red | green | blue,
+            Encoding::Indexed(_) => 0xff,
+            _ => u32::MAX,
+        }
+    }
+
+    /// The colour of one pixel.
+    pub fn color(self, pixel: u32, palette: &Palette) -> Option<[u8; 4]> {
+        Some(self.decode(1, 1, &pixel.to_le_bytes(), self.pixel_bytes()?, palette)?.pixels()[0])
+    }
+
+    /// What makes the nearest pixel to a colour, if the format has plain channels.
+    pub fn encoder(self) -> Option<impl Fn([u8; 4]) -> u32> {
+        let Encoding::Packed(_, masks) = self.encoding else { return None };
+        let field = |(channel, mask): (u8, u32)| {
+            let shift = mask.trailing_zeros() % 32;
+            ((u32::from(channel) * (mask >> shift) + 127) / 255) << shift
+        };
+        Some(move |color: [u8; 4]| color.into_iter().zip(masks).map(field).fold(0, |pixel, field| pixel | field))
     }
 
     /// The width and height of the pixels that are stored together, and their bytes.
@@ -137,6 +218,15 @@ pub fn rows(data: &[u8], pitch: usize, length: usize, count: usize) -> Option<im
     Some(data.chunks(pitch).map(move |row| &row[..length]))
 }
 
+/// Whether each mask is empty, or up to 16 bits side by side in a pixel of one to four bytes.
+fn are_fields(bytes: usize, masks: &[u32]) -> bool {
+    let is_field = |&mask: &u32| {
+        let (bits, end) = (mask.count_ones(), 32 - mask.leading_zeros());
+        mask == 0 || bits <= 16 && end - mask.trailing_zeros() == bits && end as usize <= 8 * bytes
+    };
+    (1..=4).contains(&bytes) && masks.iter().all(is_field)
+}
+
 /// A signed field, as 128 plus its share of 127.
 fn offset(word: u32, mask: u32) -> u8 {
     let value = (word << mask.leading_zeros()) as i32 >> (32 - mask.count_ones());
@@ -149,28 +239,6 @@ fn from_yuv(y: u8, u: u8, v: u8) -> [u8; 4] {
     let (y, u, v) = (298 * (i32::from(y) - 16), i32::from(u) - 128, i32::from(v) - 128);
     let channel = |sum: i32| ((sum + 128) >> 8).clamp(0, 255) as u8;
     [channel(y + 409 * v), channel(y - 100 * u - 208 * v), channel(y + 516 * u), u8::MAX]
-}
-
-/// A format of depth and stencil.
-#[derive(Clone, Copy)]
-pub struct DepthFormat {
-    pub stored_as: SurfaceFormat,
-    /// The stencil bits that it has.
-    pub stencil_mask: u8,
-}
-
-impl DepthFormat {
-    pub fn from_code(code: u32) -> Option<Self> {
-        let (stored_as, stencil_mask) = match code {
-            70 | 80 => (SurfaceFormat::Depth16, 0),         // D16_LOCKABLE, D16
-            71 | 77 => (SurfaceFormat::Depth24Stencil8, 0), // D32, D24X8
-            73 => (SurfaceFormat::Depth24Stencil8, 0x1),    // D15S1
-            75 => (SurfaceFormat::Depth24Stencil8, 0xff),   // D24S8
-            79 => (SurfaceFormat::Depth24Stencil8, 0xf),    // D24X4S4
-            _ => return None,
-        };
-        Some(Self { stored_as, stencil_mask })
-    }
 }
 
 #[cfg(test)]
@@ -206,6 +274,15 @@ mod tests {
         for &(code, data, expected) in cases {
             assert_eq!(decode(code, data), [expected], "format {code}");
         }
+    }
+
+    #[test]
+    fn masks_name_formats_and_colours_come_back_as_their_pixels() {
+        let format = Format::packed(2, [0xf800, 0x7e0, 0x1f, 0]).unwrap();
+        assert!(Some(format) == Format::from_code(23));
+        let encode = format.encoder().unwrap();
+        assert!((0..=0xffff).step_by(7).all(|pixel| encode(format.color(pixel, &[[0; 4]; 256]).unwrap()) == pixel));
+        assert!([[0xf0f, 0, 0, 0], [0x1_0000, 0, 0, 0]].iter().all(|&masks| Format::packed(2, masks).is_none()));
     }
 
     #[test]

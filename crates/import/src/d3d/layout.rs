@@ -11,21 +11,48 @@ pub enum Encoding {
     Bytes,
     /// Two or four signed whole numbers.
     Shorts(usize),
+    /// Four bytes, each from 0 to 1.
+    UnitBytes,
+    /// Two or four signed numbers, each from -1 to 1.
+    SignedUnitShorts(usize),
+    /// Two or four numbers, each from 0 to 1.
+    UnitShorts(usize),
+    /// Two or four 16-bit floats.
+    Halves(usize),
 }
 
 impl Encoding {
+    /// The encoding of a `D3DVSDT_` or a `D3DDECLTYPE_`, which agree as far as both go.
+    pub fn from_code(code: u32) -> Option<Self> {
+        Some(match code {
+            0..4 => Self::Floats(code as usize + 1),
+            4 => Self::Color,
+            5 => Self::Bytes,
+            6 | 7 => Self::Shorts(2 << (code - 6)),
+            8 => Self::UnitBytes,
+            9 | 10 => Self::SignedUnitShorts(2 << (code - 9)),
+            11 | 12 => Self::UnitShorts(2 << (code - 11)),
+            15 | 16 => Self::Halves(2 << (code - 15)),
+            _ => return None,
+        })
+    }
+
     pub fn components(self) -> usize {
         match self {
-            Self::Floats(count) | Self::Shorts(count) => count,
-            Self::Color | Self::Bytes => 4,
+            Self::Floats(count)
+            | Self::Shorts(count)
+            | Self::SignedUnitShorts(count)
+            | Self::UnitShorts(count)
+            | Self::Halves(count) => count,
+            Self::Color | Self::Bytes | Self::UnitBytes => 4,
         }
     }
 
     pub fn bytes(self) -> usize {
         match self {
             Self::Floats(count) => 4 * count,
-            Self::Shorts(count) => 2 * count,
-            Self::Color | Self::Bytes => 4,
+            Self::Color | Self::Bytes | Self::UnitBytes => 4,
+            _ => 2 * self.components(),
         }
     }
 }
@@ -61,7 +88,7 @@ pub struct Layout {
     /// The far ends of tweening.
     pub second_position: Option<Element>,
     pub second_normal: Option<Element>,
-    /// Bytes in a vertex, if an FVF code gave the layout.
+    /// Bytes in a vertex of the first stream, if they are packed.
     pub stride: usize,
 }
 
@@ -72,6 +99,8 @@ impl Layout {
         const DIFFUSE: u32 = 0x40;
         const SPECULAR: u32 = 0x80;
         const LASTBETA_UBYTE4: u32 = 0x1000;
+        const W: u32 = 0x4000;
+        const LASTBETA_D3DCOLOR: u32 = 0x8000;
 
         let mut offset = 0;
         let mut next = |present: bool, encoding: Encoding| {
@@ -82,11 +111,14 @@ impl Layout {
         // 1 is XYZ and 2 is XYZRHW; 3 to 7 are XYZ with one to five more words.
         let position = (fvf >> 1 & 7) as usize;
         let transformed = position == 2;
-        let indexed = position > 2 && fvf & LASTBETA_UBYTE4 != 0;
+        let indexed = position > 2 && fvf & (LASTBETA_UBYTE4 | LASTBETA_D3DCOLOR) != 0;
         let weights = position.saturating_sub(2 + usize::from(indexed));
         Self {
             transformed,
-            position: next(position != 0, Encoding::Floats(3 + usize::from(transformed))),
+            position: next(
+                position != 0,
+                Encoding::Floats(3 + usize::from(transformed || position == 1 && fvf & W != 0)),
+            ),
             weights: next(weights != 0, Encoding::Floats(weights))
                 .map(|element| Element { encoding: Encoding::Floats(weights.min(4)), ..element }),
             matrix_indices: next(indexed, Encoding::Bytes),

@@ -1,4 +1,4 @@
-//! The fixed-function device that Direct3D 7, 8 and 9 share. Nothing here reads a recorded call.
+//! The fixed-function device that Direct3D 6 to 9 share. Nothing here reads a recorded call.
 //!
 //! A [`Device`] holds [`settings`] as the program gave them. At each draw, [`pipeline`] turns them into the stream's
 //! state, [`vertices`] decodes what the [`layout`] describes, and [`resources`] sends the card what it still lacks.
@@ -6,6 +6,7 @@
 //! States and formats go by the numbers of Direct3D 8. Another version translates the few that differ.
 
 pub mod block;
+pub mod depth_format;
 mod device;
 pub mod format;
 pub mod layout;
@@ -14,9 +15,12 @@ mod pipeline;
 pub mod resources;
 mod selection;
 pub mod settings;
+mod swap_chain;
 mod vertices;
 
-pub use device::{Batch, ClearValues, Device, Indices, MULTISAMPLING, Presentation, Process, Processing, SwapChain};
+pub use device::{Batch, ClearValues, Count, Device, Indices, Process, Processing};
+pub use swap_chain::{Presentation, SwapChain};
+pub use vertices::Stream;
 
 use fillrate_stream::{Color, Rect};
 

@@ -1,4 +1,6 @@
-//! The render states and texture stage states that bear on a picture, under the names that `d3d8types.h` gives them.
+//! The render states and texture stage states that bear on a picture, under the names that Direct3D gives them.
+//!
+//! No version uses another's number for something else, so one table serves them all.
 
 /// Which of the predefined state blocks hold a state, besides the one that holds all.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,11 +25,16 @@ pub mod render {
     use super::ONE;
 
     states! {
+        ANTIALIAS = 2, 0, Pixel;
+        TEXTUREPERSPECTIVE = 4, 1, Pixel;
         /// On from the start if the device makes its own depth buffer.
         ZENABLE = 7, 0, Pixel;
         FILLMODE = 8, 3, Pixel;
         SHADEMODE = 9, 2, Both;
         LINEPATTERN = 10, 0, Pixel;
+        MONOENABLE = 11, 0, Pixel;
+        ROP2 = 12, 13, Pixel;
+        PLANEMASK = 13, u32::MAX, Pixel;
         ZWRITEENABLE = 14, 1, Pixel;
         ALPHATESTENABLE = 15, 0, Pixel;
         LASTPIXEL = 16, 1, Pixel;
@@ -41,12 +48,16 @@ pub mod render {
         ALPHABLENDENABLE = 27, 0, Pixel;
         FOGENABLE = 28, 0, Vertex;
         SPECULARENABLE = 29, 0, Vertex;
+        ZVISIBLE = 30, 0, Pixel;
+        STIPPLEDALPHA = 33, 0, Pixel;
         FOGCOLOR = 34, 0, Vertex;
         FOGTABLEMODE = 35, 0, Vertex;
         FOGSTART = 36, 0, Both;
         FOGEND = 37, ONE, Both;
         FOGDENSITY = 38, ONE, Both;
+        STIPPLEENABLE = 39, 0, Pixel;
         EDGEANTIALIAS = 40, 0, Pixel;
+        COLORKEYENABLE = 41, 0, Pixel;
         ZBIAS = 47, 0, Pixel;
         RANGEFOGENABLE = 48, 0, Vertex;
         STENCILENABLE = 52, 0, Pixel;
@@ -73,6 +84,7 @@ pub mod render {
         COLORVERTEX = 141, 1, Vertex;
         LOCALVIEWER = 142, 1, Vertex;
         NORMALIZENORMALS = 143, 0, Vertex;
+        COLORKEYBLENDENABLE = 144, 0, Pixel;
         DIFFUSEMATERIALSOURCE = 145, 1, Vertex;
         SPECULARMATERIALSOURCE = 146, 2, Vertex;
         AMBIENTMATERIALSOURCE = 147, 0, Vertex;
@@ -93,6 +105,38 @@ pub mod render {
         COLORWRITEENABLE = 168, 15, Pixel;
         TWEENFACTOR = 170, 0, Vertex;
         BLENDOP = 171, 1, Pixel;
+        SCISSORTESTENABLE = 174, 0, Pixel;
+        SLOPESCALEDEPTHBIAS = 175, 0, Pixel;
+        ANTIALIASEDLINEENABLE = 176, 0, Pixel;
+        TWOSIDEDSTENCILMODE = 185, 0, Pixel;
+        CCW_STENCILFAIL = 186, 1, Pixel;
+        CCW_STENCILZFAIL = 187, 1, Pixel;
+        CCW_STENCILPASS = 188, 1, Pixel;
+        CCW_STENCILFUNC = 189, 8, Pixel;
+        BLENDFACTOR = 193, u32::MAX, Pixel;
+        SRGBWRITEENABLE = 194, 0, Pixel;
+        DEPTHBIAS = 195, 0, Pixel;
+        SEPARATEALPHABLENDENABLE = 206, 0, Pixel;
+        SRCBLENDALPHA = 207, 2, Pixel;
+        DESTBLENDALPHA = 208, 1, Pixel;
+        BLENDOPALPHA = 209, 1, Pixel;
+    }
+
+    /// Whether Direct3D 7, 8 or 9 heeds a state. Each ignores those that it has dropped, or does not have yet.
+    pub fn exists(state: usize, version: u32) -> bool {
+        match state {
+            ..ZENABLE
+            | MONOENABLE..=PLANEMASK
+            | STIPPLEDALPHA
+            | STIPPLEENABLE
+            | COLORKEYENABLE
+            | COLORKEYBLENDENABLE => version < 8,
+            LINEPATTERN | ZVISIBLE | EDGEANTIALIAS | ZBIAS => version < 9,
+            SOFTWAREVERTEXPROCESSING | PATCHSEGMENTS => version == 8,
+            SCISSORTESTENABLE.. => version > 8,
+            POINTSIZE.. => version > 7,
+            _ => true,
+        }
     }
 }
 
@@ -124,9 +168,13 @@ pub mod stage {
         BUMPENVLSCALE = 22, 0, Pixel;
         BUMPENVLOFFSET = 23, 0, Pixel;
         TEXTURETRANSFORMFLAGS = 24, 0, Both;
+        ADDRESSW = 25, 1, Pixel;
         COLORARG0 = 26, 1, Pixel;
         ALPHAARG0 = 27, 1, Pixel;
         RESULTARG = 28, 1, Pixel;
+        CONSTANT = 32, 0, Pixel;
+        /// A sampler state of Direct3D 9, under a number that no version uses.
+        SRGBTEXTURE = 33, 0, Pixel;
     }
 }
 

@@ -1,10 +1,12 @@
 //! Everything that a program can set on a device, as it gave it.
 
+use super::layout::Layout;
 use super::names::{op, render, stage, transform};
 use super::resources::Hold;
 use fillrate_stream::{Color, Matrix, Rect};
 use glam::Vec3;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub const STAGES: usize = 8;
 pub const STREAMS: usize = 16;
@@ -42,6 +44,8 @@ pub struct Light {
     pub attenuation: [f32; 3],
     /// The full angles of the inner and the outer cone, in radians.
     pub cones: [f32; 2],
+    /// It fades towards its range by the rule of Direct3D 6.
+    pub fades: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -56,8 +60,17 @@ impl Viewport {
     }
 }
 
-/// A buffer, with the stride of its vertices or the number that is added to its indices.
-pub type Binding = Option<(Hold, u32)>;
+/// A buffer of vertices.
+#[derive(Clone)]
+pub struct StreamSource {
+    pub buffer: Hold,
+    /// Bytes before the first vertex.
+    pub offset: usize,
+    pub stride: usize,
+}
+
+/// A buffer of indices, with the number that is added to each.
+pub type IndexSource = Option<(Hold, u32)>;
 
 /// What one call sets.
 #[derive(Clone)]
@@ -71,11 +84,15 @@ pub enum Setting {
     LightEnable(u32, bool),
     Viewport(Viewport),
     ClipPlane(usize, [f32; 4]),
-    Stream(usize, Binding),
-    Indices(Binding),
-    /// An FVF code, or the handle of a declaration.
-    VertexFormat(u32),
-    PixelShader(u32),
+    Scissor(Rect),
+    Stream(usize, Option<StreamSource>),
+    Indices(IndexSource),
+    /// None for one that only a shader can read.
+    Layout(Option<Arc<Layout>>),
+    /// Whether one is set.
+    VertexShader(bool),
+    /// Its handle or address; 0 for none.
+    PixelShader(u64),
     Palette(u16),
 }
 
@@ -109,7 +126,7 @@ impl<const N: usize> Words<N> {
 }
 
 pub type RenderStates = Words<256>;
-pub type StageStates = Words<32>;
+pub type StageStates = Words<34>;
 
 pub struct Settings {
     pub render: RenderStates,
@@ -122,10 +139,14 @@ pub struct Settings {
     pub viewport: Viewport,
     /// In world space.
     pub clip_planes: [[f32; 4]; CLIP_PLANES],
-    pub streams: [Binding; STREAMS],
-    pub indices: Binding,
-    pub vertex_format: u32,
-    pub pixel_shader: u32,
+    pub scissor: Rect,
+    /// What a viewport of Direct3D 6 does after the projection.
+    pub clip_volume: Matrix,
+    pub streams: [Option<StreamSource>; STREAMS],
+    pub indices: IndexSource,
+    pub layout: Option<Arc<Layout>>,
+    pub vertex_shader: bool,
+    pub pixel_shader: u64,
     pub palette: u16,
 }
 
@@ -144,7 +165,10 @@ impl Settings {
             clip_planes: Default::default(),
             streams: Default::default(),
             indices: None,
-            vertex_format: 0,
+            layout: Some(Arc::default()),
+            vertex_shader: false,
+            scissor: Viewport::whole(size).rect,
+            clip_volume: Matrix::IDENTITY,
             pixel_shader: 0,
             palette: 0,
         };
@@ -157,6 +181,11 @@ impl Settings {
 
     pub fn transform(&self, state: u32) -> Matrix {
         self.transforms.get(state as usize).copied().unwrap_or_default()
+    }
+
+    /// The rectangle outside which nothing is drawn or cleared, if there is one.
+    pub fn active_scissor(&self) -> Option<Rect> {
+        self.render.is_on(render::SCISSORTESTENABLE).then_some(self.scissor)
     }
 
     /// A setting for a stage, stream or state that does not exist has no effect.
@@ -186,7 +215,9 @@ impl Settings {
             Setting::ClipPlane(index, plane) => store(&mut self.clip_planes, index, plane),
             Setting::Stream(index, binding) => store(&mut self.streams, index, binding),
             Setting::Indices(binding) => self.indices = binding,
-            Setting::VertexFormat(handle) => self.vertex_format = handle,
+            Setting::Scissor(rect) => self.scissor = rect,
+            Setting::Layout(layout) => self.layout = layout,
+            Setting::VertexShader(is_set) => self.vertex_shader = is_set,
             Setting::PixelShader(handle) => self.pixel_shader = handle,
             Setting::Palette(number) => self.palette = number,
         }

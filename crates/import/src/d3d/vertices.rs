@@ -10,8 +10,9 @@ use fillrate_stream::{Attribute, Vertices};
 const TWEENING: u32 = 255;
 const NO_WEIGHTS: u32 = 256;
 
-/// The bytes and the stride of each stream that is set.
-pub type Streams<'a> = [Option<(&'a [u8], usize)>; STREAMS];
+/// The bytes and the stride of a stream, if it is set.
+pub type Stream<'a> = Option<(&'a [u8], usize)>;
+pub type Streams<'a> = [Stream<'a>; STREAMS];
 
 /// Whether an element of some vertex lies past the end of its stream. Such an element reads as zero.
 pub fn overruns(element: Option<Element>, streams: &Streams, selection: &Selection) -> bool {
@@ -82,6 +83,12 @@ fn weights(given: &Attribute, count: usize) -> Attribute {
     Attribute::new(count, (0..given.len().max(1)).flat_map(vertex).collect::<Vec<_>>()).unwrap_or_default()
 }
 
+/// Direct3D's 16-bit floats have no infinity, so moving the fields and rescaling the exponent is all there is to do.
+fn from_half(half: u16) -> f32 {
+    let bits = u32::from(half);
+    f32::from_bits((bits & 0x8000) << 16 | (bits & 0x7fff) << 13) * f32::from_bits((127 + 112) << 23)
+}
+
 struct Fetcher<'a> {
     streams: &'a Streams<'a>,
     selection: &'a Selection,
@@ -97,14 +104,19 @@ impl Fetcher<'_> {
         let components = components.min(element.encoding.components());
         let mut values = Vec::with_capacity(components * self.selection.len());
         for bytes in self.selection.vertices().map(|vertex| element.bytes(stream, vertex).unwrap_or(zeros)) {
+            let shorts = bytes.as_chunks().0.iter().take(components).map(|&pair| u16::from_le_bytes(pair));
             match element.encoding {
                 Encoding::Floats(_) => {
                     values.extend(bytes.as_chunks().0[..components].iter().map(|&b| f32::from_le_bytes(b)))
                 }
-                Encoding::Shorts(_) => {
-                    values.extend(bytes.as_chunks().0[..components].iter().map(|&b| f32::from(i16::from_le_bytes(b))));
+                Encoding::Shorts(_) => values.extend(shorts.map(|short| f32::from(short as i16))),
+                Encoding::SignedUnitShorts(_) => {
+                    values.extend(shorts.map(|short| (f32::from(short as i16) / 32767.0).max(-1.0)))
                 }
+                Encoding::UnitShorts(_) => values.extend(shorts.map(|short| f32::from(short) / 65535.0)),
+                Encoding::Halves(_) => values.extend(shorts.map(from_half)),
                 Encoding::Bytes => values.extend(bytes[..components].iter().map(|&byte| f32::from(byte))),
+                Encoding::UnitBytes => values.extend(bytes[..components].iter().map(|&byte| f32::from(byte) / 255.0)),
                 Encoding::Color => values.extend(&super::color(crate::texels::little_endian(bytes))[..components]),
             }
         }

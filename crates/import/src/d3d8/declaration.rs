@@ -1,35 +1,8 @@
 //! Vertex declarations: the `D3DVSD_` tokens that `CreateVertexShader` takes.
 
-use super::values;
-use crate::apitrace::Call;
 use crate::d3d::layout::{Element, Encoding, Layout};
-use crate::error::{Limit, Result};
-use rustc_hash::FxHashMap;
 
-const DECLARATIONS: Limit = Limit { most: 1 << 16, what: "vertex shaders on a device" };
-
-/// By handle; `None` for one that has a shader function.
-#[derive(Default)]
-pub struct Declarations(FxHashMap<u32, Option<Layout>>);
-
-impl Declarations {
-    pub fn create(&mut self, call: &Call) -> Result<()> {
-        let layout = call.arg(2).is_null().then(|| parse(call.arg(1).items().map(|token| token.u32())));
-        self.0.insert(values::output(call.arg(3)) as u32, layout);
-        DECLARATIONS.check(self.0.len() as u64).map(drop)
-    }
-
-    pub fn delete(&mut self, handle: u32) {
-        self.0.remove(&handle);
-    }
-
-    /// The layout that `SetVertexShader` chose, unless it chose a shader function. What is no handle is an FVF code.
-    pub fn layout(&self, handle: u32) -> Option<Layout> {
-        self.0.get(&handle).cloned().unwrap_or_else(|| Some(Layout::from_fvf(handle)))
-    }
-}
-
-fn parse(mut tokens: impl Iterator<Item = u32>) -> Layout {
+pub fn parse(mut tokens: impl Iterator<Item = u32>) -> Layout {
     const STREAM: u32 = 1;
     const STREAM_DATA: u32 = 2;
     const CONSTANTS: u32 = 4;
@@ -44,13 +17,7 @@ fn parse(mut tokens: impl Iterator<Item = u32>) -> Layout {
             STREAM => (stream, offset) = (field(0, 4), 0),
             STREAM_DATA if token & SKIP != 0 => offset += 4 * field(16, 4),
             STREAM_DATA => {
-                let encoding = match field(16, 4) {
-                    floats @ 0..4 => Encoding::Floats(floats + 1),
-                    4 => Encoding::Color,
-                    5 => Encoding::Bytes,
-                    6 => Encoding::Shorts(2),
-                    _ => Encoding::Shorts(4),
-                };
+                let encoding = Encoding::from_code(field(16, 4) as u32).unwrap_or(Encoding::Shorts(4));
                 if let Some(register) = register(&mut layout, field(0, 5)) {
                     *register = Some(Element { stream, offset, encoding });
                 }

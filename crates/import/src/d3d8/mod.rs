@@ -1,175 +1,102 @@
-//! Direct3D 8: its interfaces' methods, carried out on the device of [`crate::d3d`].
+//! Direct3D 8: the methods that are its own.
 
 mod declaration;
-mod device;
-mod methods;
-mod resource;
 #[cfg(test)]
 mod tests;
-mod values;
 
-use crate::api::Importer;
-use crate::apitrace::{Call, Handlers};
-use crate::d3d::resources::Resources;
-use crate::d3d::{Device, Processing, SwapChain};
-use crate::error::{Limit, Result};
-use crate::sink::Sink;
-use declaration::Declarations;
-use methods::Method;
-use rustc_hash::FxHashMap;
+use crate::apitrace::Call;
+use crate::com::runtime::Runtime;
+use crate::com::values::{self, index};
+use crate::com::{Method, OnDevice, device, resource};
+use crate::d3d::Indices;
+use crate::d3d::layout::Layout;
+use crate::d3d::names::stage;
+use crate::d3d::resources::Pool;
+use crate::d3d::settings::{Setting, StreamSource};
+use crate::error::Result;
+use std::sync::Arc;
 
-const WINDOWS: Limit = Limit { most: 256, what: "devices and swap chains at once" };
-
-pub struct Direct3d8 {
-    methods: Handlers<Method>,
-    /// By their addresses.
-    devices: FxHashMap<u64, (Device, Declarations)>,
-    swap_chains: FxHashMap<u64, SwapChain>,
-    resources: Resources,
-    sink: Sink,
-}
-
-/// What a method of `IDirect3DDevice8` works on.
-struct OnDevice<'a> {
-    device: &'a mut Device,
-    declarations: &'a mut Declarations,
-    resources: &'a mut Resources,
-    sink: &'a mut Sink,
-}
-
-impl Direct3d8 {
-    pub fn new(memory_limit: u64) -> Self {
-        Self {
-            methods: Handlers::default(),
-            devices: FxHashMap::default(),
-            swap_chains: FxHashMap::default(),
-            resources: Resources::new(memory_limit),
-            sink: Sink::default(),
-        }
-    }
-
-    fn swap_chain(&mut self, call: &Call, parameters: usize) -> Result<SwapChain> {
-        WINDOWS.check((self.devices.len() + self.swap_chains.len() + 1) as u64)?;
-        self.resources.sweep(&mut self.sink);
-        SwapChain::new(values::presentation(call.arg(parameters)), &mut self.resources, &mut self.sink)
-    }
-
-    fn create_device(&mut self, call: &Call) -> Result<()> {
-        const SOFTWARE_VERTEXPROCESSING: u32 = 0x20;
-        const MIXED_VERTEXPROCESSING: u32 = 0x80;
-        let address = values::output(call.arg(6));
-        self.devices.remove(&address);
-        let processing = match call.arg(4).u32() {
-            flags if flags & SOFTWARE_VERTEXPROCESSING != 0 => Processing::Software,
-            flags if flags & MIXED_VERTEXPROCESSING != 0 => Processing::Mixed,
-            _ => Processing::Hardware,
-        };
-        let device = Device::new(self.swap_chain(call, 5)?, processing);
-        self.devices.insert(address, (device, Declarations::default()));
-        Ok(())
-    }
-
-    fn reset(&mut self, call: &Call) -> Result<()> {
-        let this = call.arg(0).u64();
-        let Some((device, declarations)) = self.devices.remove(&this) else { return self.unknown_device() };
-        let device = device.reset(values::presentation(call.arg(1)), &mut self.resources, &mut self.sink)?;
-        self.devices.insert(this, (device, declarations));
-        Ok(())
-    }
-
-    fn get_desc(&mut self, call: &Call) -> Result<()> {
-        let Some(surface) = self.resources.find(call.arg(0).u64()) else { return Ok(()) };
-        let size = ["Width", "Height"].map(|name| call.arg(1).member(name).u32()).into();
-        for (device, _) in self.devices.values_mut() {
-            device.learn_surface(surface, size, &mut self.resources, &mut self.sink);
-        }
-        for chain in self.swap_chains.values_mut() {
-            chain.learn_surface(surface, size, &mut self.resources, &mut self.sink);
-        }
-        Ok(())
-    }
-
-    fn create_swap_chain(&mut self, call: &Call) -> Result<()> {
-        let chain = self.swap_chain(call, 1)?;
-        self.swap_chains.insert(values::output(call.arg(2)), chain);
-        Ok(())
-    }
-
-    fn release(&mut self, call: &Call) -> Result<()> {
-        let this = call.arg(0).u64();
-        if call.result().u32() == 0 {
-            self.devices.remove(&this);
-            self.swap_chains.remove(&this);
-            self.resources.release(this, &mut self.sink);
-        }
-        Ok(())
-    }
-
-    /// The swap chain at `this`, or that of the device there.
-    fn with_chain(
-        &mut self,
-        call: &Call,
-        act: impl FnOnce(&mut SwapChain, &mut Resources, &mut Sink) -> Result<()>,
-    ) -> Result<()> {
-        let this = call.arg(0).u64();
-        match self.devices.get_mut(&this).map(|(device, _)| &mut device.swap_chain).or(self.swap_chains.get_mut(&this))
-        {
-            Some(chain) => act(chain, &mut self.resources, &mut self.sink),
-            None => self.unknown_device(),
-        }
-    }
-
-    fn present(&mut self, call: &Call) -> Result<()> {
-        self.with_chain(call, |chain, resources, sink| {
-            chain.present([1, 2].map(|argument| values::rect(call.arg(argument))), resources, sink);
-            Ok(())
-        })
-    }
-
-    fn get_back_buffer(&mut self, call: &Call) -> Result<()> {
-        self.with_chain(call, |chain, resources, sink| {
-            if let Some(buffer) = chain.buffer(call.arg(1).u32() as usize, resources, sink)? {
-                resources.bind(values::output(call.arg(3)), buffer, sink);
+pub fn method(interface: &str, method: &str) -> Option<Method<Runtime>> {
+    use Method::*;
+    Some(match method {
+        "GetBackBuffer" => TryImporter(|runtime, call| runtime.get_back_buffer(call, 1)),
+        _ if interface != "Device" => return None,
+        "GetFrontBuffer" => Importer(|runtime, call| runtime.get_front_buffer(call, 1)),
+        "GetRenderTarget" => Device(|on, call| device::get_render_target(on, call, 1)),
+        "SetRenderTarget" => Device(|on, call| {
+            device::set_render_target(on, call, 1);
+            let depth = on.hold(call.arg(2));
+            on.device.set_depth_target(depth);
+        }),
+        "CopyRects" => Device(copy_rects),
+        // A number of bytes leaves the choice to the driver; zero asks for all.
+        "ResourceManagerDiscardBytes" => Device(|on, call| {
+            if call.arg(1).u32() == 0 {
+                on.resources.evict_managed();
             }
-            Ok(())
-        })
-    }
+        }),
 
-    fn unknown_device(&mut self) -> Result<()> {
-        self.sink.unsound("calls are left out because the recording lacks their CreateDevice; record from the start");
-        Ok(())
-    }
+        "CreateRenderTarget" => TryDevice(|on, call| resource::create_target(on, call, 6)),
+        "CreateDepthStencilSurface" => TryDevice(|on, call| resource::create_target(on, call, 5)),
+        "CreateImageSurface" => TryDevice(|on, call| resource::create_surface(on, call, Pool::System, 4)),
+
+        "SetRenderState" => TryDevice(device::set_render_state::<8>),
+        "SetTextureStageState" => TryDevice(|on, call| match index(call, 2) {
+            stage::CONSTANT.. => Ok(()),
+            state => on.device.set(Setting::Stage(index(call, 1), state, call.arg(3).u32())),
+        }),
+        "SetStreamSource" => Set(|on, call| {
+            let source = on.hold(call.arg(2)).map(|buffer| StreamSource { buffer, offset: 0, stride: index(call, 3) });
+            Setting::Stream(index(call, 1), source)
+        }),
+        "SetIndices" => {
+            Set(|on, call| Setting::Indices(on.hold(call.arg(1)).map(|buffer| (buffer, call.arg(2).u32()))))
+        }
+
+        "CreateVertexShader" => TryDevice(create_vertex_shader),
+        "SetVertexShader" => Set(set_vertex_shader),
+        "DeleteVertexShader" => {
+            Device(|on, call| drop(on.device.objects.declarations.remove(&call.arg(1).u32().into())))
+        }
+        "DeletePixelShader" => Device(|on, call| {
+            if on.device.settings.pixel_shader == call.arg(1).u64() {
+                on.device.settings.pixel_shader = 0;
+            }
+        }),
+
+        "ProcessVertices" => Device(|on, call| device::process_vertices(on, call, 5, None)),
+        "DrawIndexedPrimitive" => {
+            Device(|on, call| device::draw(on, call, 5, Indices::Bound { first: index(call, 4), base: 0 }, None))
+        }
+        _ => return None,
+    })
 }
 
-impl Importer for Direct3d8 {
-    fn call(&mut self, call: &Call) -> Result<()> {
-        // A negative HRESULT is a failure, and the call had no effect.
-        if call.result().i32() < 0 {
-            return Ok(());
-        }
-        match self.methods.get(call, Method::named) {
-            Method::General(method) => return method(self, call),
-            Method::Resource(method) => method(&mut self.resources, call, &mut self.sink),
-            Method::Device(method) => {
-                let Some((device, declarations)) = self.devices.get_mut(&call.arg(0).u64()) else {
-                    return self.unknown_device();
-                };
-                return method(
-                    &mut OnDevice { device, declarations, resources: &mut self.resources, sink: &mut self.sink },
-                    call,
-                );
-            }
-            Method::Ignored => {}
-            Method::Cosmetic => self.sink.notice(
-                fillrate_stream::WarningKind::Approximate,
-                format!("{} is ignored: pictures show the back buffer as it was drawn", call.name),
-            ),
-            Method::Unsupported => self.sink.unsound(format!("{} is not supported, and is left out", call.name)),
-        }
-        Ok(())
-    }
+/// One without a function is a declaration for the fixed function.
+fn create_vertex_shader(on: &mut OnDevice, call: &Call) -> Result<()> {
+    let layout = call.arg(2).is_null().then(|| declaration::parse(call.arg(1).items().map(|token| token.u32())));
+    on.device.declare((values::output(call.arg(3)) as u32).into(), layout)
+}
 
-    fn sink(&mut self) -> &mut Sink {
-        &mut self.sink
+/// What is no handle is an FVF code.
+fn set_vertex_shader(on: &mut OnDevice, call: &Call) -> Setting {
+    let handle = call.arg(1).u32();
+    let declared = on.device.objects.declarations.get(&handle.into()).cloned();
+    Setting::Layout(declared.unwrap_or_else(|| Some(Arc::new(Layout::from_fvf(handle)))))
+}
+
+fn copy_rects(on: &mut OnDevice, call: &Call) {
+    let (Some(from), Some(to)) = (on.part(call.arg(1)), on.part(call.arg(4))) else { return };
+    let (rects, count) = (call.arg(2), index(call, 3));
+    if rects.is_null() || count == 0 {
+        on.resources.copy_rect(from, None, to, [0, 0], on.sink);
+    } else if rects.items().count() < count {
+        on.sink.unsound("CopyRects lacks all but its first rectangle, which is all that apitrace records");
+    }
+    let mut points = call.arg(5).items();
+    for rect in rects.items().take(count).filter_map(values::rect) {
+        // Without points, each rectangle keeps its place.
+        let point = points.next().map_or([rect.x, rect.y], values::integers);
+        on.resources.copy_rect(from, Some(rect), to, point, on.sink);
     }
 }

@@ -5,10 +5,10 @@ use crate::d3d::layout::Layout;
 use crate::d3d::lookup;
 use crate::d3d::names::render;
 use crate::d3d::pipeline::{self, BoundTexture};
-use crate::d3d::resources::{Contents, Resource, Resources};
+use crate::d3d::resources::{Contents, Hold, Resource, Resources};
 use crate::d3d::selection::Selection;
 use crate::d3d::settings::STAGES;
-use crate::d3d::vertices::{self, Streams};
+use crate::d3d::vertices::{self, Stream, Streams};
 use crate::sink::Sink;
 use crate::texels::little_endian;
 use fillrate_stream::{Command, Draw, Primitive, Space, State, Submission, WarningKind};
@@ -30,41 +30,53 @@ const PRIMITIVES: [(Primitive, u64, u64); 6] = [
 pub enum Indices<'a> {
     /// Vertices in order, from this one.
     None(usize),
-    /// From this place in the device's index buffer.
-    Bound(usize),
+    /// From a place in the device's index buffer, with a number that is added to each.
+    Bound { first: usize, base: i64 },
     /// In the program's own memory, of so many bytes each.
-    User(&'a [u8], usize),
+    User { data: &'a [u8], size: usize, base: i64 },
+}
+
+/// How much a draw call asks for.
+#[derive(Clone, Copy)]
+pub enum Count {
+    Primitives(u32),
+    /// Vertices, or indices if it has those.
+    Vertices(u32),
 }
 
 pub struct Batch<'a> {
     pub primitive_type: u32,
-    pub primitives: u32,
+    pub count: Count,
     pub indices: Indices<'a>,
-    /// Vertices in the program's own memory, and their stride, in place of stream 0.
-    pub user_vertices: Option<(&'a [u8], usize)>,
+    /// Vertices in the program's own memory, in place of the first streams.
+    pub user_streams: &'a [Stream<'a>],
 }
 
 impl Batch<'_> {
     /// Its primitive and its number of vertices or indices, unless it draws nothing.
     fn shape(&self, sink: &mut Sink) -> Option<(Primitive, usize)> {
-        let Some((primitive, each, first)) =
-            lookup(&PRIMITIVES, self.primitive_type).filter(|_| self.primitives as i32 >= 0)
+        let (Count::Primitives(asked) | Count::Vertices(asked)) = self.count;
+        let Some((primitive, each, first)) = lookup(&PRIMITIVES, self.primitive_type).filter(|_| asked as i32 >= 0)
         else {
             sink.notice(WarningKind::Ignored, "a draw has a negative count or an unknown primitive, and draws nothing");
             return None;
         };
-        let count = u64::from(self.primitives) * each + first;
+        let primitives = match self.count {
+            Count::Primitives(count) => count.into(),
+            Count::Vertices(count) => u64::from(count).saturating_sub(first) / each,
+        };
+        let count = primitives * each + first;
         if count > MAX_VERTICES {
             sink.unsound(format!("a draw is skipped: it goes past the limit of {MAX_VERTICES} vertices or indices"));
         }
-        (self.primitives > 0 && count <= MAX_VERTICES).then_some((primitive, count as usize))
+        (primitives > 0 && count <= MAX_VERTICES).then_some((primitive, count as usize))
     }
 }
 
 impl Device {
     pub fn draw(&mut self, batch: &Batch, layout: &Layout, resources: &mut Resources, sink: &mut Sink) {
         let Some((primitive, count)) = batch.shape(sink) else { return };
-        let streams = self.streams(batch.user_vertices, resources);
+        let streams = self.streams(batch.user_streams, resources);
         let fetched = self.select(&batch.indices, count, resources).and_then(|(selection, indices)| {
             Some((self.fetch(layout, &streams, &selection)?.with_indices(indices), selection))
         });
@@ -81,10 +93,10 @@ impl Device {
             );
         }
         let software_transform = !layout.transformed && self.transforms_on_host();
-        let resident = batch.user_vertices.is_none() && !software_transform && self.is_resident(layout, resources);
+        let resident = batch.user_streams.is_empty() && !software_transform && self.is_resident(layout, resources);
         let mut draw =
             draw.with_primitive(primitive).with_resident(resident).with_software_transform(software_transform);
-        self.warn(sink);
+        pipeline::gaps(&self.settings).for_each(|(kind, message)| sink.notice(kind, message));
         let textures = self.bind_textures(resources, sink);
         let Some(surfaces) = self.aim(resources, sink) else { return };
         let mut state = State::clone(sink.state());
@@ -93,6 +105,9 @@ impl Device {
         sink.set_state(&state);
         sink.push(Command::Draw(draw.with_submission(Submission::Runtime)));
         self.touch_target(resources);
+        if let Some(depth) = surfaces.depth.and_then(|(id, _)| resources.depth(id)) {
+            depth.drawn |= state.depth.is_some_and(|test| test.write);
+        }
     }
 
     fn transforms_on_host(&self) -> bool {
@@ -112,34 +127,32 @@ impl Device {
     ) -> Option<(Selection, Option<Arc<[u32]>>)> {
         let (bytes, size, base) = match *indices {
             Indices::None(first) => return Some((Selection::Range(first..first + count), None)),
-            Indices::User(bytes, size) => (bytes, size, 0),
-            Indices::Bound(first) => {
-                let (buffer, base) = self.settings.indices.as_ref()?;
+            Indices::User { data, size, base } => (data, size, base),
+            Indices::Bound { first, base } => {
+                let (buffer, own_base) = self.settings.indices.as_ref()?;
                 let buffer = resources.buffer(buffer.id())?;
                 let Contents::Indices(size) = buffer.contents else { return None };
-                (buffer.bytes().get(first * size..)?, size, *base)
+                (buffer.bytes().get(first * size..)?, size, base + i64::from(*own_base))
             }
         };
         let indices: Vec<u32> = bytes.get(..count * size)?.chunks(size).map(little_endian).collect();
-        Selection::named(&indices, base.into()).map(|(selection, indices)| (selection, Some(indices)))
+        Selection::named(&indices, base).map(|(selection, indices)| (selection, Some(indices)))
     }
 
-    pub(super) fn streams<'a>(
-        &self,
-        user_vertices: Option<(&'a [u8], usize)>,
-        resources: &'a Resources,
-    ) -> Streams<'a> {
-        let mut streams: Streams = std::array::from_fn(|stream| {
-            let (hold, stride) = self.settings.streams[stream].as_ref()?;
-            Some((resources.buffer(hold.id())?.bytes(), *stride as usize))
-        });
-        streams[0] = user_vertices.or(streams[0]);
-        streams
+    pub(super) fn streams<'a>(&self, user_streams: &[Stream<'a>], resources: &'a Resources) -> Streams<'a> {
+        let bound = |stream: usize| {
+            let source = self.settings.streams[stream].as_ref()?;
+            Some((
+                resources.buffer(source.buffer.id())?.bytes().get(source.offset..).unwrap_or_default(),
+                source.stride,
+            ))
+        };
+        std::array::from_fn(|stream| user_streams.get(stream).copied().unwrap_or_else(|| bound(stream)))
     }
 
     fn is_resident(&self, layout: &Layout, resources: &Resources) -> bool {
-        let binding = layout.position.and_then(|position| self.settings.streams[position.stream].as_ref());
-        binding.and_then(|(hold, _)| resources.buffer(hold.id())).is_some_and(|buffer| buffer.resident)
+        let source = layout.position.and_then(|position| self.settings.streams[position.stream].as_ref());
+        source.and_then(|source| resources.buffer(source.buffer.id())).is_some_and(|buffer| buffer.resident)
     }
 
     pub(super) fn fetch(&self, layout: &Layout, streams: &Streams, selection: &Selection) -> Option<Draw> {
@@ -151,32 +164,24 @@ impl Device {
         )
     }
 
-    fn warn(&self, sink: &mut Sink) {
-        if self.settings.pixel_shader != 0 {
-            sink.unsound(
-                "pixel shaders are beyond the period, and the texture stages stand in; record with shaders turned off",
-            );
-        }
-        if let Some(message) = pipeline::approximation(&self.settings) {
-            sink.notice(WarningKind::Approximate, message);
-        }
-        if self.settings.render.float(render::PATCHSEGMENTS) > 1.0 {
-            sink.unsound("N-patches are beyond the period, and are drawn flat; record with tessellation turned off");
-        }
-    }
-
     fn bind_textures(&mut self, resources: &mut Resources, sink: &mut Sink) -> [Option<BoundTexture>; STAGES] {
         let mut textures = [None; STAGES];
         for stage in pipeline::sampled_stages(&self.settings) {
-            let what = match self.settings.textures[stage].as_ref().and_then(|hold| resources.get_mut(hold.id())) {
+            let Some(id) = self.settings.textures[stage].as_ref().map(Hold::id) else { continue };
+            let has_indices = resources.pixmap(id).is_some_and(|pixmap| pixmap.format().has_palette());
+            let palette =
+                resources.palette_of(id).map(|own| &*own).or(self.objects.palettes.get(&self.settings.palette));
+            let palette = palette.filter(|_| has_indices).map(|palette| palette.colors(sink));
+            // Only the first stage has a colour key.
+            let keyed = stage == 0 && self.settings.render.is_on(render::COLORKEYENABLE);
+            let what = match resources.get_mut(id) {
                 Some(Resource::Pixmap(pixmap)) => {
-                    textures[stage] =
-                        Some(pixmap.bind(self.palettes.get(&self.settings.palette), &mut self.loaded_palette, sink));
+                    textures[stage] = Some(pixmap.bind(palette, keyed, &mut self.loaded_palette, sink));
                     continue;
                 }
                 Some(Resource::Unsupported(what)) => what,
                 Some(Resource::Depth(_)) => "a depth texture",
-                Some(Resource::Buffer(_)) | None => continue,
+                _ => continue,
             };
             sink.unsound(format!(
                 "{what} is not supported, and its stage is left out; record with simpler graphics settings"

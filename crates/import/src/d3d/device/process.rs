@@ -7,35 +7,40 @@ use crate::d3d::names::stage;
 use crate::d3d::pipeline;
 use crate::d3d::resources::{Contents, Id, Resource, Resources};
 use crate::d3d::selection::Selection;
+use crate::d3d::vertices::Stream;
 use crate::sink::Sink;
-use fillrate_stream::{FogSource, State, Vertices};
+use fillrate_stream::{Command, Draw, FogSource, Lighting, State, Vertices};
 use fillrate_transform::{ShadedVertex, fog_factor, shade_vertex};
 use std::ops::Range;
 
 /// What `ProcessVertices` is asked to do.
-pub struct Process {
+pub struct Process<'a> {
+    /// Vertices in the program's own memory, in place of the first streams.
+    pub user_streams: &'a [Stream<'a>],
     pub source: Range<usize>,
     /// The buffer that takes the result, and its first vertex that does.
     pub destination: (Id, usize),
+    /// The layout of the result, in place of that buffer's own.
+    pub output: Option<&'a Layout>,
     /// What processing leaves unchanged is copied too. Otherwise the destination keeps its own.
     pub copies: bool,
 }
 
 impl Device {
-    pub fn process_vertices(&self, layout: &Layout, process: Process, resources: &mut Resources, sink: &mut Sink) {
-        let Process { source, destination: (buffer, first), copies } = process;
+    pub fn process_vertices(&mut self, layout: &Layout, process: Process, resources: &mut Resources, sink: &mut Sink) {
+        let Process { user_streams, source, destination: (buffer, first), output, copies } = process;
         let count = source.len();
         if count == 0 {
             return;
         }
-        let fetch = || self.fetch(layout, &self.streams(None, resources), &Selection::Range(source));
+        let fetch = || self.fetch(layout, &self.streams(user_streams, resources), &Selection::Range(source));
         let draw = (count as u64 <= MAX_VERTICES).then(fetch).flatten();
         let (Some(mut draw), Some(Resource::Buffer(buffer))) = (draw, resources.get_mut(buffer)) else {
             return sink
                 .unsound("ProcessVertices is skipped: its vertices are not set, or lie past the end of their buffer");
         };
         let Contents::Vertices(fvf) = buffer.contents else { return };
-        let (output, mut state) = (Layout::from_fvf(fvf), State::default());
+        let (output, mut state) = (output.cloned().unwrap_or_else(|| Layout::from_fvf(fvf)), State::default());
         pipeline::translate(&self.settings, &Default::default(), 0, &mut draw, &mut state);
         state.stages =
             pipeline::coordinate_stages(&self.settings, output.texcoords.iter().flatten().count(), &mut draw);
@@ -59,6 +64,19 @@ impl Device {
                     buffer.write((first + index) * output.stride + element.offset, &encode(element, value));
                 }
             }
+        }
+        self.charge_host(count, state.lighting, resources, sink);
+    }
+
+    /// Has the host transform and light so many vertices, by a draw that takes none of them.
+    fn charge_host(&mut self, count: usize, lighting: Option<Lighting>, resources: &mut Resources, sink: &mut Sink) {
+        if self.aim(resources, sink).is_some() {
+            let vertices = Vertices::default().with_position(std::iter::repeat_n([0.0], count).collect());
+            let draw =
+                Draw::default().with_vertices(vertices).with_indices(Some([].into())).with_software_transform(true);
+            sink.push(Command::Stages(Vec::new()));
+            sink.push(Command::Lighting(lighting));
+            sink.push(Command::Draw(draw.with_locked_vertices(Some(count as u32))));
         }
     }
 

@@ -22,15 +22,22 @@ pub fn stencil(states: &RenderStates, bits: u8) -> Option<Stencil> {
     use StencilOp::*;
     let operations = [Keep, Zero, Replace, Increment, Decrement, Invert, IncrementWrap, DecrementWrap];
     let operation = |state| lookup(&operations, states.get(state)).unwrap_or(Keep);
-    let face = StencilFace::default()
-        .with_compare(compare(states.get(render::STENCILFUNC)))
-        .with_reference(states.get(render::STENCILREF) as u8 & bits)
-        .with_read_mask(states.get(render::STENCILMASK) as u8 & bits)
-        .with_write_mask(states.get(render::STENCILWRITEMASK) as u8 & bits)
-        .with_fail(operation(render::STENCILFAIL))
-        .with_depth_fail(operation(render::STENCILZFAIL))
-        .with_pass(operation(render::STENCILPASS));
-    (states.is_on(render::STENCILENABLE) && bits != 0).then(|| Stencil::default().with_front(face))
+    let face = |[function, fail, depth_fail, pass]: [usize; 4]| {
+        StencilFace::default()
+            .with_compare(compare(states.get(function)))
+            .with_reference(states.get(render::STENCILREF) as u8 & bits)
+            .with_read_mask(states.get(render::STENCILMASK) as u8 & bits)
+            .with_write_mask(states.get(render::STENCILWRITEMASK) as u8 & bits)
+            .with_fail(operation(fail))
+            .with_depth_fail(operation(depth_fail))
+            .with_pass(operation(pass))
+    };
+    let front = face([render::STENCILFUNC, render::STENCILFAIL, render::STENCILZFAIL, render::STENCILPASS]);
+    let back =
+        face([render::CCW_STENCILFUNC, render::CCW_STENCILFAIL, render::CCW_STENCILZFAIL, render::CCW_STENCILPASS]);
+    let stencil =
+        Stencil::default().with_front(front).with_back(states.is_on(render::TWOSIDEDSTENCILMODE).then_some(back));
+    (states.is_on(render::STENCILENABLE) && bits != 0).then_some(stencil)
 }
 
 pub fn depth(settings: &Settings) -> Option<Depth> {
@@ -53,11 +60,20 @@ fn w_range(projection: &Matrix) -> Option<[f32; 2]> {
 }
 
 pub fn blend(states: &RenderStates) -> Option<Blend> {
+    let alpha = || formula(states, [render::SRCBLENDALPHA, render::DESTBLENDALPHA, render::BLENDOPALPHA]);
+    let blend = Blend::default()
+        .with_color(formula(states, [render::SRCBLEND, render::DESTBLEND, render::BLENDOP]))
+        .with_alpha(states.is_on(render::SEPARATEALPHABLENDENABLE).then(alpha))
+        .with_constant(states.color(render::BLENDFACTOR));
+    states.is_on(render::ALPHABLENDENABLE).then_some(blend)
+}
+
+fn formula(states: &RenderStates, [source, destination, operation]: [usize; 3]) -> BlendFormula {
     use BlendFactor::*;
     use BlendOp::*;
     const BOTH_SOURCE_ALPHA: u32 = 12;
     const BOTH_INVERSE_SOURCE_ALPHA: u32 = 13;
-    const FACTORS: [BlendFactor; 11] = [
+    const FACTORS: [BlendFactor; 15] = [
         Zero,
         One,
         Source,
@@ -69,18 +85,18 @@ pub fn blend(states: &RenderStates) -> Option<Blend> {
         Destination,
         InverseDestination,
         SourceAlphaSaturate,
+        SourceAlpha,
+        InverseSourceAlpha,
+        Constant,
+        InverseConstant,
     ];
-    let (source, destination) = match states.get(render::SRCBLEND) {
+    let (source, destination) = match states.get(source) {
         BOTH_SOURCE_ALPHA => (SourceAlpha, InverseSourceAlpha),
         BOTH_INVERSE_SOURCE_ALPHA => (InverseSourceAlpha, SourceAlpha),
-        source => {
-            (lookup(&FACTORS, source).unwrap_or(One), lookup(&FACTORS, states.get(render::DESTBLEND)).unwrap_or(Zero))
-        }
+        source => (lookup(&FACTORS, source).unwrap_or(One), lookup(&FACTORS, states.get(destination)).unwrap_or(Zero)),
     };
-    let operation = lookup(&[Add, Subtract, ReverseSubtract, Min, Max], states.get(render::BLENDOP)).unwrap_or(Add);
-    states
-        .is_on(render::ALPHABLENDENABLE)
-        .then(|| Blend::default().with_color(BlendFormula(source, destination, operation)))
+    let operation = lookup(&[Add, Subtract, ReverseSubtract, Min, Max], states.get(operation)).unwrap_or(Add);
+    BlendFormula(source, destination, operation)
 }
 
 pub fn output(states: &RenderStates) -> Output {

@@ -20,7 +20,7 @@ pub fn viewport(settings: &Settings, transformed: bool, has_depth: bool) -> View
 pub fn transforms(settings: &Settings, vertices: &Vertices, state: &mut State) {
     let view = settings.transform(transform::VIEW);
     state.model_view = view * settings.transform(transform::WORLD);
-    state.projection = settings.transform(transform::PROJECTION);
+    state.projection = settings.clip_volume * settings.transform(transform::PROJECTION);
     let worlds = transform::WORLD..transform::WORLD + blend_matrix_count(vertices);
     state.blend_matrices = worlds.map(|world| view * settings.transform(world)).collect();
 
@@ -52,21 +52,22 @@ pub fn polygons(states: &RenderStates) -> Polygons {
         .with_front(unless(CULL_CLOCKWISE))
         .with_back(unless(CULL_COUNTERCLOCKWISE))
         .with_shading(if states.get(render::SHADEMODE) == FLAT { Shading::FlatFirst } else { Shading::Smooth })
-        .with_bias(bias(states.get(render::ZBIAS)))
+        .with_bias(bias(states))
+        .with_depth_offset(states.float(render::DEPTHBIAS))
 }
 
 /// Direct3D promises only that a higher `ZBIAS` is drawn in front of a lower. The amounts are assumed: each unit
 /// outweighs the rounding of depth, and the error of snapping vertices to a sixteenth of a pixel.
-fn bias(units: u32) -> DepthBias {
-    let nearer = 0.0 - units.min(16) as f32;
-    DepthBias { steps: 4.0 * nearer, slope: nearer / 8.0 }
+fn bias(states: &RenderStates) -> DepthBias {
+    let nearer = 0.0 - states.get(render::ZBIAS).min(16) as f32;
+    DepthBias { steps: 4.0 * nearer, slope: nearer / 8.0 + states.float(render::SLOPESCALEDEPTHBIAS) }
 }
 
 pub fn lines(states: &RenderStates) -> Lines {
     let pattern = states.get(render::LINEPATTERN);
     let stipple = LineStipple { repeat: pattern as u16, pattern: (pattern >> 16) as u16 };
     Lines::default()
-        .with_smooth(states.is_on(render::EDGEANTIALIAS))
+        .with_smooth(states.is_on(render::EDGEANTIALIAS) || states.is_on(render::ANTIALIASEDLINEENABLE))
         .with_last_pixel(states.is_on(render::LASTPIXEL))
         .with_stipple((stipple.repeat != 0).then_some(stipple))
 }

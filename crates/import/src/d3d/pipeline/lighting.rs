@@ -2,11 +2,9 @@
 
 use crate::d3d::names::{render, transform};
 use crate::d3d::settings::{self, LightKind, Settings};
+use fillrate_stream::limits::MAX_LIGHTS;
 use fillrate_stream::*;
 use glam::{Mat4, Vec3};
-
-/// No card lit with more than a few; the stream's own limit.
-const MAX_LIGHTS: usize = 256;
 
 pub fn translate(settings: &Settings, vertices: &mut Vertices, state: &mut State) {
     let states = &settings.render;
@@ -46,6 +44,7 @@ fn light(given: &settings::Light, view: &Mat4) -> Light {
         .with_position((*view * given.position.extend(1.0)).truncate().extend(1.0).into())
         .with_attenuation(given.attenuation)
         .with_range(Some(given.range))
+        .with_fades(given.fades)
         .with_spot((given.kind == LightKind::Spot).then_some(spot))
 }
 

@@ -3,6 +3,7 @@
 mod coordinates;
 mod fog;
 mod fragment;
+mod gaps;
 mod geometry;
 mod lighting;
 mod stages;
@@ -12,6 +13,7 @@ use super::names::{render, stage};
 use super::settings::{STAGES, Settings};
 use fillrate_stream::{Draw, Space, Stage, State, TextureId};
 
+pub use gaps::gaps;
 pub use stages::sampled_stages;
 
 /// A texture that is ready on the card.
@@ -21,6 +23,7 @@ pub struct BoundTexture {
     pub cube: bool,
     /// The largest and the smallest level that it offers.
     pub levels: [u8; 2],
+    pub color_key: Option<[u8; 4]>,
 }
 
 /// Sets all of `state` but the target, and gives the draw's vertices what Direct3D implies and the stream does not.
@@ -33,6 +36,7 @@ pub fn translate(
 ) {
     let (states, transformed) = (&settings.render, draw.space == Space::Window);
     state.viewport = geometry::viewport(settings, transformed, state.target.depth.is_some());
+    state.scissor = settings.active_scissor();
     state.polygons = geometry::polygons(states);
     state.lines = geometry::lines(states);
     state.points = geometry::points(settings, transformed);
@@ -63,13 +67,6 @@ pub fn read_elements(settings: &Settings, layout: &Layout) -> Vec<Option<Element
     let set = |index: usize| *layout.texcoords.get(settings.stages[index].get(stage::TEXCOORDINDEX) as usize)?;
     read.extend(sampled_stages(settings).map(set));
     read
-}
-
-/// A setting that is drawn in another way than it asks for.
-pub fn approximation(settings: &Settings) -> Option<&'static str> {
-    const ANISOTROPIC: u32 = 3;
-    let is_cubic = |index: usize| settings.stages[index].get(stage::MAGFILTER) > ANISOTROPIC;
-    sampled_stages(settings).any(is_cubic).then_some("cubic texture filters are drawn as bilinear")
 }
 
 /// Stages that do nothing but make the first `count` sets of texture coordinates, for `ProcessVertices`.

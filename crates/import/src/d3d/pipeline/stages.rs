@@ -7,8 +7,18 @@ use crate::d3d::settings::{STAGES, Settings, StageStates};
 use fillrate_stream::*;
 
 /// `D3DTA_`: an argument's source, and its modifiers.
-const SOURCES: [Input; 6] =
-    [Input::Primary, Input::Previous, Input::Texture, Input::Constant, Input::Secondary, Input::Temporary];
+const SOURCES: [Input; 7] = [
+    Input::Primary,
+    Input::Previous,
+    Input::Texture,
+    Input::Constant,
+    Input::Secondary,
+    Input::Temporary,
+    Input::Constant,
+];
+const TFACTOR: u32 = 3;
+const OWN_CONSTANT: u32 = 6;
+const TEXTURE: u32 = 2;
 const COMPLEMENT: u32 = 0x10;
 const ALPHA_REPLICATE: u32 = 0x20;
 
@@ -31,6 +41,10 @@ impl Operation {
     }
 
     fn has_texture_argument(&self) -> bool {
+        self.reads(TEXTURE)
+    }
+
+    fn reads(&self, source: u32) -> bool {
         let used = match self.op {
             op::DISABLE => &[],
             op::SELECTARG1 | op::PREMODULATE => &self.arguments[1..2],
@@ -38,7 +52,7 @@ impl Operation {
             op::MULTIPLYADD | op::LERP => &self.arguments[..],
             _ => &self.arguments[1..],
         };
-        used.iter().any(|&argument| source(argument) == Input::Texture)
+        used.iter().any(|&argument| argument & 0xf == source)
     }
 
     fn samples(&self) -> bool {
@@ -117,18 +131,30 @@ pub fn sampled_stages(settings: &Settings) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Whether one operation needs two constants, where the stream's stages have one.
+pub fn mixes_constants(settings: &Settings) -> bool {
+    let mixes = |half: &Operation| half.reads(OWN_CONSTANT) && (half.reads(TFACTOR) || half.op == op::BLENDFACTORALPHA);
+    chain(settings).any(|(_, states)| Operation::halves(states).iter().any(mixes))
+}
+
 pub fn translate(settings: &Settings, textures: &[Option<BoundTexture>; STAGES], draw: &mut Draw) -> Vec<Stage> {
+    let factor = settings.render.color(render::TEXTUREFACTOR);
     let translate = |(index, states): (usize, &StageStates)| {
         let texture = textures[index];
         let next_texel = textures.get(index + 1).copied().flatten().map(|_| Input::TextureOf(index as u8 + 1));
-        let [color, alpha] = Operation::halves(states).map(|half| half.formula(texture.is_some(), next_texel));
+        let halves = Operation::halves(states);
+        let constant = |half: &Operation| if half.reads(OWN_CONSTANT) { states.color(stage::CONSTANT) } else { factor };
+        let [[red, green, blue, of_color], [.., of_alpha]] = halves.each_ref().map(constant);
+        let alpha_reads_one = halves[1].reads(OWN_CONSTANT) || halves[1].reads(TFACTOR);
+        let constant = [red, green, blue, if alpha_reads_one { of_alpha } else { of_color }];
+        let [color, alpha] = halves.map(|half| half.formula(texture.is_some(), next_texel));
         // A dot product goes to alpha as well.
         let alpha = if matches!(color.0, Combine::Dot3(..)) { color } else { alpha };
         let stage = Stage::default()
             .with_color(color.0)
             .with_alpha(alpha.0)
             .with_scale([color.1, alpha.1])
-            .with_constant(settings.render.color(render::TEXTUREFACTOR))
+            .with_constant(constant)
             .with_to_temporary(source(states.get(stage::RESULTARG)) == Input::Temporary);
         let Some(texture) = texture else { return stage };
         stage
@@ -161,6 +187,7 @@ fn sampler(states: &StageStates, texture: BoundTexture) -> Sampler {
         .with_wrap([stage::ADDRESSU, stage::ADDRESSV].map(wrap))
         .with_border(states.color(stage::BORDERCOLOR))
         .with_levels([first as u8, smallest])
+        .with_color_key(texture.color_key)
         .with_lod_bias(states.float(stage::MIPMAPLODBIAS))
 }
 

@@ -3,28 +3,40 @@
 //! A recorded address is only a key, and is soon used again. A resource lives until the program has let go of it, by a
 //! last `Release` or by its address going to another, and no device or state block has a [`Hold`] on it.
 
+mod blit;
 mod buffer;
+mod changes;
+mod depth;
 mod locks;
+mod palette;
 mod pixmap;
 mod plane;
+mod raw;
 mod transfer;
 
+pub use blit::Blit;
 pub use buffer::{Buffer, Contents};
-pub use locks::LockFlags;
-pub use pixmap::{Pixmap, Pool, Shape};
+pub use depth::DepthSurface;
+pub use locks::Access;
+pub use palette::RecordedPalette;
+pub use pixmap::{Keys, Pixmap, Pool, Shape};
+pub use plane::NO_PALETTE;
+pub use raw::{Raw, Rows};
 
+use super::format::{Format, PixelFormat};
 use crate::error::{Problem, Result};
 use crate::sink::Sink;
-use fillrate_stream::{Command, Surface, SurfaceId};
+use fillrate_stream::{Command, Rect, SurfaceId};
 use locks::Locks;
-use rustc_hash::FxHashMap;
+use plane::Plane;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// Counted for each resource besides its contents.
 const OVERHEAD_BYTES: u64 = 4096;
 
-/// Names a resource. It is never used again.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// Names a resource. It is never used again, and later ones are greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(u64);
 
 /// Keeps a resource alive.
@@ -54,21 +66,28 @@ pub enum Resource {
     Buffer(Buffer),
     Pixmap(Pixmap),
     Depth(DepthSurface),
+    Palette(Box<RecordedPalette>),
     /// Something that cannot be replayed, as a warning names it.
     Unsupported(&'static str),
 }
 
-pub struct DepthSurface {
-    pub surface: Surface,
-    pub stencil_mask: u8,
+impl Resource {
+    fn host_bytes(&self) -> u64 {
+        OVERHEAD_BYTES
+            + match self {
+                Self::Buffer(buffer) => buffer.length as u64,
+                Self::Pixmap(pixmap) => pixmap.host_bytes(),
+                Self::Depth(_) | Self::Palette(_) | Self::Unsupported(_) => 0,
+            }
+    }
 }
 
 struct Entry {
     resource: Resource,
     hold: Hold,
     bytes: u64,
-    /// The address by which the program owns it, until it lets go.
-    owner: Option<u64>,
+    /// The addresses by which the program owns it, until it lets go: in DirectDraw, one for each interface.
+    owners: FxHashSet<u64>,
 }
 
 pub struct Resources {
@@ -77,6 +96,10 @@ pub struct Resources {
     /// Without an owner, but perhaps still held.
     orphans: Vec<Id>,
     locks: Locks,
+    /// Pictures that have yet to move from one surface to another.
+    moves: Vec<[Id; 2]>,
+    /// The colour surface that was last made a target.
+    pub last_target: Option<Part>,
     created: u64,
     /// Names given to the stream's surfaces and textures.
     names: u32,
@@ -91,6 +114,8 @@ impl Resources {
             addresses: FxHashMap::default(),
             orphans: Vec::new(),
             locks: Locks::default(),
+            moves: Vec::new(),
+            last_target: None,
             created: 0,
             names: 0,
             bytes: 0,
@@ -113,21 +138,55 @@ impl Resources {
             Some(address) => self.bind(address, hold.id().into(), sink),
             None => self.orphans.push(hold.id()),
         }
-        let contents = match &resource {
-            Resource::Buffer(buffer) => buffer.length as u64,
-            Resource::Pixmap(pixmap) => pixmap.host_bytes(),
-            Resource::Depth(_) | Resource::Unsupported(_) => 0,
-        };
-        let bytes = contents + OVERHEAD_BYTES;
+        let bytes = resource.host_bytes();
+        self.charge(bytes, sink)?;
+        self.entries
+            .insert(hold.id(), Entry { resource, hold: hold.clone(), bytes, owners: owner.into_iter().collect() });
+        Ok(hold)
+    }
+
+    fn charge(&mut self, bytes: u64, sink: &mut Sink) -> Result<()> {
         if self.bytes + bytes > self.memory_limit {
             self.sweep(sink);
         }
         self.bytes += bytes;
-        if self.bytes > self.memory_limit {
-            return Err(Problem::Memory(self.memory_limit).into());
+        if self.bytes > self.memory_limit { Err(Problem::Memory(self.memory_limit).into()) } else { Ok(()) }
+    }
+
+    /// Gives a surface another size or format, which was not known before. It loses its pixels if that changes it.
+    pub fn reshape(&mut self, id: Id, size: Option<(u32, u32)>, format: Option<Format>, sink: &mut Sink) -> Result<()> {
+        let Some(old) = self.pixmap(id) else { return Ok(()) };
+        let (shape, format) =
+            (Shape { size: size.unwrap_or(old.shape().size), ..old.shape() }, format.unwrap_or(old.format()));
+        if (shape.size, format) == (old.shape().size, old.format()) || !shape.is_within_limits() {
+            return Ok(());
         }
-        self.entries.insert(hold.id(), Entry { resource, hold: hold.clone(), bytes, owner });
-        Ok(hold)
+        old.vacate(sink);
+        let (pool, attached) = (old.pool, std::mem::take(&mut old.attached));
+        let mut resource = self.describe(shape, Some(PixelFormat::Color(format)), pool);
+        if let Resource::Pixmap(pixmap) = &mut resource {
+            pixmap.attached = attached;
+        }
+        self.replace(id, resource, sink)
+    }
+
+    /// Puts another resource in the place of one, and tells the stream nothing.
+    pub fn replace(&mut self, id: Id, resource: Resource, sink: &mut Sink) -> Result<()> {
+        let Some(entry) = self.entries.get_mut(&id) else { return Ok(()) };
+        let bytes = resource.host_bytes();
+        self.bytes -= std::mem::replace(&mut entry.bytes, bytes);
+        entry.resource = resource;
+        self.locks.close(id.into());
+        self.charge(bytes, sink)
+    }
+
+    /// Notes a further address of the object at `this`, which keeps it alive if `this` does.
+    pub fn alias(&mut self, this: u64, address: u64, sink: &mut Sink) {
+        let Some(part) = self.find(this) else { return };
+        self.bind(address, part, sink);
+        if let Some(entry) = self.entries.get_mut(&part.id).filter(|entry| entry.owners.contains(&this)) {
+            entry.owners.insert(address);
+        }
     }
 
     /// Notes the address that a getter gave. Whatever had it before is gone.
@@ -141,8 +200,15 @@ impl Resources {
     /// The program has dropped its last reference to the object at this address.
     pub fn release(&mut self, address: u64, sink: &mut Sink) {
         let Some(Part { id, .. }) = self.find(address) else { return };
-        let owned = self.entries.get_mut(&id).and_then(|entry| entry.owner.take_if(|owner| *owner == address));
-        if owned.is_some() && !self.free(id, sink) {
+        if self.entries.get_mut(&id).is_some_and(|entry| entry.owners.remove(&address) && entry.owners.is_empty()) {
+            self.disown(id, sink);
+        }
+    }
+
+    /// The program can no longer use a resource, whatever references it has.
+    pub fn disown(&mut self, id: Id, sink: &mut Sink) {
+        self.entries.entry(id).and_modify(|entry| entry.owners.clear());
+        if !self.free(id, sink) {
             self.orphans.push(id);
         }
     }
@@ -150,14 +216,20 @@ impl Resources {
     /// The program has got a reference back, from a device that held on to what it had released.
     pub fn reclaim(&mut self, address: u64) {
         if let Some(entry) = self.find(address).and_then(|part| self.entries.get_mut(&part.id)) {
-            entry.owner.get_or_insert(address);
+            entry.owners.extend(entry.owners.is_empty().then_some(address));
         }
     }
 
     /// Frees what has neither an owner nor a hold.
     pub fn sweep(&mut self, sink: &mut Sink) {
         let mut orphans = std::mem::take(&mut self.orphans);
-        orphans.retain(|&id| self.entries.get(&id).is_some_and(|entry| entry.owner.is_none()) && !self.free(id, sink));
+        // A flip chain holds its back buffers, and they hold a depth buffer: each round may free more.
+        let mut count = usize::MAX;
+        while orphans.len() < std::mem::replace(&mut count, orphans.len()) {
+            orphans.retain(|&id| {
+                self.entries.get(&id).is_some_and(|entry| entry.owners.is_empty()) && !self.free(id, sink)
+            });
+        }
         self.orphans = orphans;
     }
 
@@ -170,9 +242,12 @@ impl Resources {
             self.bytes -= entry.bytes;
             self.locks.close(id.into());
             match entry.resource {
-                Resource::Pixmap(pixmap) => pixmap.delete(sink),
-                Resource::Depth(depth) => sink.push(Command::DeleteSurface(depth.surface.id)),
-                Resource::Buffer(_) | Resource::Unsupported(_) => {}
+                Resource::Pixmap(mut pixmap) => pixmap.vacate(sink),
+                Resource::Depth(mut depth) if depth.exists => {
+                    let surface = depth.surface(sink);
+                    sink.push(Command::DeleteSurface(surface));
+                }
+                _ => {}
             }
         }
         true
@@ -202,8 +277,18 @@ impl Resources {
         if let Resource::Pixmap(pixmap) = self.get_mut(id)? { Some(pixmap) } else { None }
     }
 
-    pub fn depth(&self, id: Id) -> Option<&DepthSurface> {
-        if let Resource::Depth(depth) = self.get(id)? { Some(depth) } else { None }
+    fn plane(&mut self, part: Part) -> Option<&mut Plane> {
+        self.pixmap(part.id)?.planes.get_mut(part.plane)
+    }
+
+    /// All pixels of a surface of colour or depth.
+    pub fn bounds(&mut self, part: Part) -> Option<Rect> {
+        self.plane(part).map(|plane| plane.bounds()).or_else(|| Some(self.depth(part.id)?.bounds()))
+    }
+
+    /// Notes that the recording lacks a surface's pixels. Each use of them gives this warning.
+    pub fn lose(&mut self, part: Part, message: &'static str) {
+        self.plane(part).into_iter().for_each(|plane| plane.lost = Some(message));
     }
 
     /// The driver forgets its copies of managed textures, and sends them again when they are next used.

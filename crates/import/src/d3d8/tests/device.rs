@@ -208,6 +208,13 @@ fn a_window_and_a_copying_chain_present_by_a_blit() {
 }
 
 #[test]
+fn a_multisampled_chain_asks_the_chip_for_its_samples() {
+    let members = [("BackBufferWidth", 8), ("BackBufferHeight", 4), ("MultiSampleType", 4)];
+    let program = Program::presenting(structure(members.map(|(name, value)| (name, value.into()))));
+    assert!(program.listing()[0].contains("samples: 4"));
+}
+
+#[test]
 fn the_front_buffer_is_read_back_and_copied() {
     let mut program = Program::presenting(presentation(8, 8, 23, 0));
     device!(program, CreateImageSurface(8, 8, A8R8G8B8, out(0x10)); GetFrontBuffer(at(0x10)););

@@ -138,7 +138,7 @@ fn drawn_pixels_can_go_to_system_memory_and_back() {
         [
             "Copy(from: Image(rows: []), rect: (x: 0, y: 0, width: 4, height: 4), to: Surface(0)) with 4x4 pixels",
             &format!("ReadBack(rect: (x: 8, y: 8, {part}))"),
-            "Texture(id: 3, format: Rgba8888) with 4x4 pixels",
+            "Texture(id: 3, format: Rgba8888, size: (4, 4), agp: true)",
             &format!("Copy(rect: (x: 8, y: 8, {part}), to: {level}, x: 1, y: 1, aliased: true)"),
             &format!("Copy(from: {level}, rect: (x: 1, y: 1, {part}), to: Surface(0), x: 1, y: 1)"),
         ]
@@ -156,6 +156,9 @@ fn what_the_recorder_lost_is_reported() {
         program.method("Texture", 0x10, "UnlockRect", vec![level.into()]);
     }
     device!(program, SetTexture(0, at(0x10)); SetPaletteEntries(0, [[0; 4]]););
+    program.draw();
+    program.texture(0x20, 1, 1, 41, 1);
+    device!(program, SetTexture(0, at(0x20)););
     program.draw();
     assert_eq!(sent(&program), [(1, [0, 0], vec![7])]);
     let imported = program.import();

@@ -1,15 +1,13 @@
 //! Back buffers, and showing them.
 
-use crate::d3d::format::{DepthFormat, Format};
+use crate::d3d::depth_format::DepthFormat;
+use crate::d3d::format::{Format, PixelFormat};
 use crate::d3d::resources::{DepthSurface, Hold, Part, Pixmap, Pool, Resource, Resources, Shape};
 use crate::error::{Limit, Problem, Result};
 use crate::sink::Sink;
 use fillrate_stream::*;
 
 const SIDE: Limit = Limit { most: fillrate_stream::limits::MAX_SIDE as u64, what: "pixels on a side of a back buffer" };
-/// The warning for a multisampled surface.
-pub const MULTISAMPLING: &str =
-    "multisampling is beyond the period, and is left out; record with antialiasing turned off";
 const MAX_BUFFERS: usize = 3;
 
 /// What a program asks of a swap chain.
@@ -19,7 +17,8 @@ pub struct Presentation {
     pub size: (u32, u32),
     pub format: u32,
     pub depth_format: Option<u32>,
-    pub multisampled: bool,
+    /// In each pixel.
+    pub samples: u8,
     pub back_buffers: u32,
     /// Pictures reach the screen by a copy, not by a flip.
     pub copies: bool,
@@ -40,10 +39,8 @@ pub struct SwapChain {
     size: Size,
     /// The one that is drawn to, then those behind it, as far as the program has asked for them.
     buffers: Vec<Hold>,
-    pub(super) depth: Option<Hold>,
+    pub depth: Option<Hold>,
     front: Hold,
-    /// The buffers have yet to move up after a present.
-    flipped: bool,
 }
 
 impl SwapChain {
@@ -58,9 +55,10 @@ impl SwapChain {
             .with_color(resources.name(1))
             .with_color_format(format.as_target())
             .with_depth(depth_format.map(|_| resources.name(1)))
+            .with_samples(presentation.samples)
             .with_front(Some(resources.name(1)))
             .with_buffers(1 + presentation.back_buffers.clamp(1, MAX_BUFFERS as u32) as u8);
-        window.depth_format = depth_format.map_or(window.depth_format, |format| format.stored_as);
+        window.depth_format = depth_format.map_or(window.depth_format, DepthFormat::stored_as);
 
         let (width, height) = presentation.size;
         SIDE.check(width.max(height).into())?;
@@ -71,26 +69,24 @@ impl SwapChain {
         let mut placeholder = || resources.create(Resource::Unsupported("a back buffer"), None, sink);
         let (buffers, depth) = (vec![placeholder()?], depth_format.map(|_| placeholder()).transpose()?);
         let front = placeholder()?;
-        let presentation = Presentation { format: code, ..presentation };
-        let chain = Self { presentation, format, window, size, buffers, depth, front, flipped: false };
-        chain.make_surfaces(resources, sink);
+        let chain = Self { presentation, format, window, size, buffers, depth, front };
+        chain.make_surfaces(resources, sink)?;
         Ok(chain)
     }
 
     /// Creates the window's surfaces at its current size.
-    fn make_surfaces(&self, resources: &mut Resources, sink: &mut Sink) {
-        let Window { width, height, color, depth, depth_format, front, .. } = self.window;
+    fn make_surfaces(&self, resources: &mut Resources, sink: &mut Sink) -> Result<()> {
+        let Window { width, height, color, depth, front, .. } = self.window;
         sink.push(Command::Window(self.window.clone()));
         sink.push(Command::Target(Target::default().with_color(color).with_depth(depth)));
-        let mut fill = |hold: &Hold, resource| resources.get_mut(hold.id()).map(|slot| *slot = resource);
-        fill(&self.buffers[0], Resource::Pixmap(Pixmap::window(color, self.size(), self.format)));
-        fill(&self.front, Resource::Pixmap(Pixmap::window(front.unwrap_or(color), self.size(), self.format)));
+        let mut fill = |hold: &Hold, resource| resources.replace(hold.id(), resource, sink);
+        fill(&self.buffers[0], Resource::Pixmap(Pixmap::window(color, self.size(), self.format)))?;
+        fill(&self.front, Resource::Pixmap(Pixmap::window(front.unwrap_or(color), self.size(), self.format)))?;
         let format = self.presentation.depth_format.and_then(DepthFormat::from_code);
-        if let (Some(hold), Some(id), Some(DepthFormat { stencil_mask, .. })) = (&self.depth, depth, format) {
-            let surface =
-                Surface::default().with_id(id).with_width(width).with_height(height).with_format(depth_format);
-            fill(hold, Resource::Depth(DepthSurface { surface, stencil_mask }));
+        if let (Some(hold), Some(id), Some(format)) = (&self.depth, depth, format) {
+            fill(hold, Resource::Depth(DepthSurface::new(id, (width, height), format, true)))?;
         }
+        Ok(())
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -98,9 +94,9 @@ impl SwapChain {
     }
 
     /// Grows a window of unknown size to at least this, and says whether that changed it.
-    pub(super) fn learn_size(&mut self, width: u32, height: u32, resources: &mut Resources, sink: &mut Sink) -> bool {
+    pub fn learn_size(&mut self, width: u32, height: u32, resources: &mut Resources, sink: &mut Sink) -> Result<bool> {
         let least = match self.size {
-            Size::Given => return false,
+            Size::Given => return Ok(false),
             Size::Assumed => (1, 1),
             Size::Learnt => self.size(),
         };
@@ -115,23 +111,23 @@ impl SwapChain {
         size: (u32, u32),
         resources: &mut Resources,
         sink: &mut Sink,
-    ) -> bool {
+    ) -> Result<bool> {
         if self.size == Size::Given || !self.buffers.iter().chain(&self.depth).any(|own| own.id() == surface.id) {
-            return false;
+            return Ok(false);
         }
         self.size = Size::Given;
         self.resize(size, resources, sink)
     }
 
-    fn resize(&mut self, (width, height): (u32, u32), resources: &mut Resources, sink: &mut Sink) -> bool {
+    fn resize(&mut self, (width, height): (u32, u32), resources: &mut Resources, sink: &mut Sink) -> Result<bool> {
         let size = [width, height].map(|side| side.clamp(1, SIDE.most as u32)).into();
         let changed = size != self.size();
         if changed {
             (self.window.width, self.window.height) = size;
             self.window.keep = Some([0, 0]);
-            self.make_surfaces(resources, sink);
+            self.make_surfaces(resources, sink)?;
         }
-        changed
+        Ok(changed)
     }
 
     /// The buffer that the monitor shows.
@@ -145,7 +141,8 @@ impl SwapChain {
 
     pub fn buffer(&mut self, index: usize, resources: &mut Resources, sink: &mut Sink) -> Result<Option<Part>> {
         while self.buffers.len() <= index.min(MAX_BUFFERS - 1) {
-            let buffer = resources.describe(Shape::surface(self.size()), self.presentation.format, Pool::Target, sink);
+            let buffer =
+                resources.describe(Shape::surface(self.size()), Some(PixelFormat::Color(self.format)), Pool::Target);
             self.buffers.push(resources.create(buffer, None, sink)?);
         }
         Ok(self.buffers.get(index).map(|buffer| buffer.id().into()))
@@ -163,31 +160,13 @@ impl SwapChain {
                 "the recording lacks the size of the window; it is taken from the viewport, or else as 640x480";
             sink.notice(WarningKind::Assumed, message);
         }
-        if self.presentation.multisampled {
-            sink.unsound(MULTISAMPLING);
-        }
-        self.settle(resources, sink);
+        resources.settle(sink);
         resources.sweep(sink);
         sink.push(Command::Present(
             Present::default()
                 .with_surface(Some(self.window.color))
                 .with_copy(self.presentation.copies.then_some(from)),
         ));
-        self.flipped = true;
-    }
-
-    /// Moves each buffer's picture up by one. It waits for the next use, lest a recording end in a frame of its own.
-    pub fn settle(&mut self, resources: &mut Resources, sink: &mut Sink) {
-        if !std::mem::take(&mut self.flipped) {
-            return;
-        }
-        let surface = |buffer: &Hold| Some(resources.pixmap(buffer.id())?.target(0, sink)?.0);
-        let surfaces: Vec<_> = self.buffers.iter().filter_map(surface).collect();
-        for pair in surfaces.windows(2) {
-            let copy = CopyRect::default().with_from(Source::Surface(pair[1])).with_to(Destination::Surface(pair[0]));
-            sink.push(Command::Copy(
-                copy.with_rect(Rect::sized(self.window.width, self.window.height)).with_aliased(true),
-            ));
-        }
+        self.buffers.windows(2).for_each(|pair| resources.move_later(pair[1].id(), pair[0].id()));
     }
 }
