@@ -192,7 +192,8 @@ impl Renderer {
 
     fn bind_textures(&mut self, draw: &Draw) {
         let place = self.units.memory.bind_textures(&draw.textures);
-        self.units.timelines.stats.residency.agp_draws += u64::from(place >= TexturePlace::Host || place == TexturePlace::Agp);
+        self.units.timelines.stats.residency.agp_draws +=
+            u64::from(place >= TexturePlace::Host || place == TexturePlace::Agp);
         let (kind, message) = match place {
             TexturePlace::Resident | TexturePlace::Agp => return,
             TexturePlace::Swapped => (

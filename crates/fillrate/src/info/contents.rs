@@ -2,7 +2,9 @@
 
 use crate::rating::triangles;
 use fillrate_report::units;
-use fillrate_stream::{Combine, Command, Draw, Fill, Filter, Primitive, Space, Stage, State, TextureFormat};
+use fillrate_stream::{
+    Combine, Command, Draw, Fill, Filter, Primitive, Space, Stage, State, Surface, TextureFormat, Window,
+};
 
 /// A feature, and whether a draw uses it.
 type Feature = (&'static str, fn(&State, &Draw) -> bool);
@@ -43,8 +45,10 @@ fn textured(state: &State) -> impl Iterator<Item = &Stage> {
 #[derive(Default)]
 pub(super) struct Contents {
     state: State,
-    /// The latest window, described.
-    window: Option<String>,
+    /// The latest window.
+    window: Option<Window>,
+    /// The latest depth surface that was made by itself, as DirectDraw's are.
+    depth: Option<Surface>,
     draws: u64,
     triangles: u64,
     draws_with: [u64; FEATURES.len()],
@@ -60,10 +64,8 @@ pub(super) struct Contents {
 impl Contents {
     pub fn add(&mut self, command: &Command) {
         match command {
-            Command::Window(window) => {
-                let depth = window.depth.map_or("no depth".to_owned(), |_| format!("{:?}", window.depth_format));
-                self.window = Some(format!("{}x{}, {:?}, {depth}", window.width, window.height, window.color_format));
-            }
+            Command::Window(window) => self.window = Some(window.clone()),
+            Command::Surface(surface) if surface.format.is_depth() => self.depth = Some(surface.clone()),
             Command::Texture(texture) => {
                 self.textures += u64::from(texture.level == 0 && texture.face == 0);
                 let area = |(width, height): (u32, u32)| u64::from(width) * u64::from(height);
@@ -89,6 +91,13 @@ impl Contents {
         }
     }
 
+    fn describe(&self, window: &Window) -> String {
+        let attached = self.depth.as_ref().filter(|depth| (depth.width, depth.height) == (window.width, window.height));
+        let depth = window.depth.map(|_| window.depth_format).or(attached.map(|depth| depth.format));
+        let depth = depth.map_or("no depth".to_owned(), |format| format!("{format:?}"));
+        format!("{}x{}, {:?}, {depth}", window.width, window.height, window.color_format)
+    }
+
     /// What was found in a log of so many frames: a label and a text for each fact.
     pub fn facts(&self, frames: u64) -> Vec<(&'static str, String)> {
         let a_frame = |total: u64, noun| units::count((total + frames / 2) / frames.max(1), noun);
@@ -105,7 +114,7 @@ impl Contents {
         ];
         let others = others.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| units::count(count, noun));
         let facts = [
-            ("Window", self.window.clone().unwrap_or_default()),
+            ("Window", self.window.as_ref().map(|window| self.describe(window)).unwrap_or_default()),
             ("Mean frame", format!("{}, {}", a_frame(self.draws, "draw"), a_frame(self.triangles, "triangle"))),
             ("Textures", if self.formats.is_empty() { String::new() } else { textures }),
             ("Draws use", features.collect::<Vec<_>>().join(", ")),

@@ -142,6 +142,8 @@ pub struct Settings {
     pub scissor: Rect,
     /// What a viewport of Direct3D 6 does after the projection.
     pub clip_volume: Matrix,
+    /// As in Direct3D 6, normals are turned as if the matrix had no perspective.
+    pub affine_normals: bool,
     pub streams: [Option<StreamSource>; STREAMS],
     pub indices: IndexSource,
     pub layout: Option<Arc<Layout>>,
@@ -169,6 +171,7 @@ impl Settings {
             vertex_shader: false,
             scissor: Viewport::whole(size).rect,
             clip_volume: Matrix::IDENTITY,
+            affine_normals: false,
             pixel_shader: 0,
             palette: 0,
         };

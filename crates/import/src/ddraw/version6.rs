@@ -70,6 +70,7 @@ impl Objects {
 
     pub fn add_device(&mut self, address: u64, device: &mut Device) -> Result<()> {
         device.settings.set(Setting::Render(render::NORMALIZENORMALS, 1));
+        device.settings.affine_normals = true;
         self.by_address.insert(
             address,
             Object::Device(DeviceState { viewport: 0, material: 0, blend: MODULATE, blend_holds: true }),

@@ -4,7 +4,7 @@ use crate::d3d::names::{render, transform};
 use crate::d3d::settings::{self, LightKind, Settings};
 use fillrate_stream::limits::MAX_LIGHTS;
 use fillrate_stream::*;
-use glam::{Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec3};
 
 pub fn translate(settings: &Settings, vertices: &mut Vertices, state: &mut State) {
     let states = &settings.render;
@@ -16,6 +16,10 @@ pub fn translate(settings: &Settings, vertices: &mut Vertices, state: &mut State
         // It faces no light, and is left with ambient and emitted colour.
         vertices.normal = Attribute::constant([0.0; 3]);
     }
+    if let Some(correction) = projective_normals(&state.model_view).filter(|_| !settings.affine_normals) {
+        let correct = |normal: [f32; 4]| (correction * Vec3::from_slice(&normal)).to_array();
+        vertices.normal = crate::d3d::vertices::map(&vertices.normal, correct);
+    }
     let view = Mat4::from_cols_array_2d(&settings.transform(transform::VIEW).0);
     let lights = settings.enabled_lights.iter().filter_map(|index| settings.lights.get(index)).take(MAX_LIGHTS);
     state.lighting = Some(
@@ -26,6 +30,14 @@ pub fn translate(settings: &Settings, vertices: &mut Vertices, state: &mut State
             .with_separate_specular(true),
     );
     state.materials = Materials::default().with_front(material(settings, vertices));
+}
+
+/// Direct3D turns normals by the inverse of the whole matrix, and the stream by that of its first three rows and
+/// columns. Where those differ, this makes up for it.
+fn projective_normals(model_view: &Matrix) -> Option<Mat3> {
+    let matrix = Mat4::from_cols_array_2d(&model_view.0);
+    (matrix.row(3).truncate() != Vec3::ZERO && matrix.determinant() != 0.0)
+        .then(|| (Mat3::from_mat4(matrix.inverse()) * Mat3::from_mat4(matrix)).transpose())
 }
 
 fn light(given: &settings::Light, view: &Mat4) -> Light {

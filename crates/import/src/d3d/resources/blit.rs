@@ -38,17 +38,20 @@ struct Area {
     written: Rect,
     /// There is neither a stretch nor a mirror, and so `written` is all of `place`.
     one_to_one: bool,
+    /// The source has a surface on the card.
+    from_card: bool,
 }
 
 impl Area {
     fn of(blit: &Blit, source: &Plane, room: Rect) -> Option<Self> {
         let (asked, place) = (blit.rect.unwrap_or(source.bounds()), blit.place.unwrap_or(room));
         let (rect, written) = (asked.intersection(source.bounds()), place.intersection(room));
+        let from_card = source.home.is_some();
         if rect.is_empty() || written.is_empty() {
             return None;
         }
         if (asked.width, asked.height) != (place.width, place.height) || blit.mirror != [false; 2] {
-            return Some(Self { rect, place, written, one_to_one: false });
+            return Some(Self { rect, place, written, one_to_one: false, from_card });
         }
         let moved = |part: Rect, from: Rect, to: Rect| Rect {
             x: to.x.saturating_add_unsigned(part.x.abs_diff(from.x)),
@@ -57,7 +60,7 @@ impl Area {
         };
         let written = moved(rect, asked, place).intersection(written);
         let rect = moved(written, place, asked);
-        (!written.is_empty()).then_some(Self { rect, place: written, written, one_to_one: true })
+        (!written.is_empty()).then_some(Self { rect, place: written, written, one_to_one: true, from_card })
     }
 }
 
@@ -93,7 +96,7 @@ impl Resources {
         let known = (!source.drawn).then(|| source.pixels.crop(area.rect));
         let covers = area.written == room && blit.keys == Keys::default();
         let is_exact = (!target_drawn || covers) && (area.one_to_one || blit.filter == Filter::Nearest);
-        let stays_on_card = pool == Pool::Video && source.home.is_some() && survives_card(source.format());
+        let stays_on_card = pool == Pool::Video && area.from_card && survives_card(source.format());
         if matches!(pool, Pool::System | Pool::Managed) {
             source.read_back(area.rect, sink);
         }
@@ -223,9 +226,10 @@ fn compose(blit: &Blit, area: Area, known: &Raw, target: &Raw, palette: &Palette
     let new: Vec<u32> = converted.pixels()?.collect();
     let keyed = blit.keys.source.and_then(|key| known.matches(key));
     let (old, mask) = (target.crop(area.written), target.format.key_mask());
-    let pixels = old.pixels()?.zip(known.stretch(area.place, area.written, blit.mirror)).map(|(old, index)| {
-        let is_kept = blit.keys.destination.is_some_and(|key| (old ^ key) & mask != 0);
-        if is_kept || keyed.as_ref().is_some_and(|keyed| keyed[index]) { old } else { new[index] }
-    });
+    let pixels =
+        old.pixels()?.zip(known.stretch(area.place, area.written, blit.mirror, area.from_card)).map(|(old, index)| {
+            let is_kept = blit.keys.destination.is_some_and(|key| (old ^ key) & mask != 0);
+            if is_kept || keyed.as_ref().is_some_and(|keyed| keyed[index]) { old } else { new[index] }
+        });
     Raw::from_pixels(target.format, old.size, pixels)
 }

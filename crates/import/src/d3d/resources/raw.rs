@@ -109,11 +109,12 @@ impl Raw {
         Self::from_pixels(format, self.size, image.pixels().iter().copied().map(encode))
     }
 
-    /// For each pixel of `rect`, the index of the one that lies there when this image is stretched over `place`.
-    pub fn stretch(&self, place: Rect, rect: Rect, mirror: [bool; 2]) -> impl Iterator<Item = usize> {
-        let nearest = |at: u32, to: u32, from: u32, mirror: bool| {
-            let at = if mirror { to - 1 - at } else { at };
-            ((2 * u64::from(at) + 1) * u64::from(from) / (2 * u64::from(to))) as usize
+    /// For each pixel of `rect`, the index of the one that lies there when this image is stretched over `place`. A card
+    /// takes the pixel under each centre; the host steps from the first pixel, in 16.16 fixed point.
+    pub fn stretch(&self, place: Rect, rect: Rect, mirror: [bool; 2], by_card: bool) -> impl Iterator<Item = usize> {
+        let nearest = move |at: u32, to: u32, from: u32, mirror: bool| {
+            let [at, to, from] = [if mirror { to - 1 - at } else { at }, to, from].map(u64::from);
+            (if by_card { (2 * at + 1) * from / (2 * to) } else { (at * ((from << 16) / to)) >> 16 }) as usize
         };
         let (width, height) = self.size;
         (rect.y..rect.bottom()).flat_map(move |y| {

@@ -3,7 +3,7 @@
 use super::*;
 use fillrate_stream::*;
 use fillrate_transform::{ShadedVertex, shade_vertex};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 
 impl Program {
     fn textured() -> Self {
@@ -51,6 +51,16 @@ fn lights_are_in_world_space_and_materials_fall_back() {
         program.shade(&[0.0, 0.0, 0.0, 0.0, 0.0, -1.0, f32::from_bits(0x3300_00ff)]).color,
         [0.0, 0.0, 1.0, 0.2]
     );
+}
+
+#[test]
+fn normals_are_turned_by_the_inverse_of_the_whole_matrix() {
+    let mut program = Program::new();
+    // z is scaled by 2 and w gains z, so the inverse has 1 where that of the first three rows has a half.
+    let world = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::new(0.0, 0.0, 2.0, 1.0), Vec4::new(0.0, 0.0, 1.0, 1.0));
+    device!(program, SetVertexShader(XYZ | 0x10); SetTransform(256, matrix(world)););
+    program.point(&[0.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+    assert_eq!(program.last_draw().1.vertices.normal.values(), [0.0, 0.0, 2.0]);
 }
 
 #[test]
