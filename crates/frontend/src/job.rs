@@ -4,7 +4,9 @@ use crate::context::Context;
 use crate::resource::{LevelInfo, SurfaceInfo};
 use fillrate_activity::units::Bytes;
 use fillrate_activity::{DriverWork, QueryId, Vertices, Work};
-use fillrate_stream::{Attribute, BlitEffects, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel};
+use fillrate_stream::{
+    Attribute, BlitEffects, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel,
+};
 use fillrate_transform::{Geometry, PixelQuad, TransformedVertex};
 use std::ops::Range;
 use std::sync::Arc;

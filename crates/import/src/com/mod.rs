@@ -4,6 +4,7 @@
 //! and for Direct3D 8 and 9, which differ little, in [`runtime`] and [`resource`].
 
 pub mod device;
+mod queries;
 pub mod resource;
 pub mod runtime;
 #[cfg(test)]

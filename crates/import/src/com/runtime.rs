@@ -1,5 +1,6 @@
 //! The importer of Direct3D 8 and of Direct3D 9: devices, their swap chains and their resources.
 
+use super::queries::Queries;
 use super::{DEVICES, Method, Objects, device, part, resource, unknown_device, values};
 use crate::api::Importer;
 use crate::apitrace::{Call, Handlers, Value};
@@ -22,6 +23,7 @@ pub struct Runtime {
     swap_chains: FxHashMap<u64, SwapChain>,
     /// For an address that a device gave its own swap chain, the device's.
     pub chain_owners: FxHashMap<u64, u64>,
+    queries: Queries,
     resources: Resources,
     sink: Sink,
 }
@@ -35,6 +37,11 @@ fn shared(interface: &str, method: &str) -> Option<Method<Runtime>> {
         (_, "CreateAdditionalSwapChain") => TryImporter(Runtime::create_swap_chain),
         (_, "Reset" | "ResetEx") => TryImporter(Runtime::reset),
         (_, "Present" | "PresentEx") => Importer(Runtime::present),
+        (_, "CreateQuery") => TryImporter(|runtime, call| runtime.queries.create(call, &mut runtime.sink)),
+        ("Query", "Issue") => Importer(|runtime, call| runtime.queries.issue(call, &mut runtime.sink)),
+        ("Query", "GetData") => {
+            Importer(|runtime, call| runtime.queries.get_data(call, &mut runtime.resources, &mut runtime.sink))
+        }
         ("Surface", "GetDesc") => TryImporter(Runtime::get_desc),
         ("Device", "GetViewport") => TryImporter(Runtime::learn_viewport),
         ("Device", "SetViewport") => TryImporter(Runtime::set_viewport),
@@ -45,8 +52,17 @@ fn shared(interface: &str, method: &str) -> Option<Method<Runtime>> {
 
 impl Runtime {
     pub fn new(table: Table, memory_limit: u64) -> Self {
-        let (methods, devices, swap_chains, chain_owners, sink) = Default::default();
-        Self { table, methods, devices, swap_chains, chain_owners, resources: Resources::new(memory_limit), sink }
+        let (methods, devices, swap_chains, chain_owners, queries, sink) = Default::default();
+        Self {
+            table,
+            methods,
+            devices,
+            swap_chains,
+            chain_owners,
+            queries,
+            resources: Resources::new(memory_limit),
+            sink,
+        }
     }
 
     /// Makes a swap chain at an address, once all that the old one there held is freed.
@@ -105,6 +121,7 @@ impl Runtime {
         if call.result().u32() == 0 {
             self.devices.remove(&this);
             self.swap_chains.remove(&this);
+            self.queries.release(this, &mut self.sink);
             self.resources.release(this, &mut self.sink);
         }
     }

@@ -49,7 +49,6 @@ pub fn method(interface: &str, method: &str) -> Option<Method<Runtime>> {
             })
         }),
         ("StateBlock" | "VertexDeclaration", "Release") => Importer(release_from_devices),
-        ("Query", "Issue") => Ignored,
         ("Surface", "ReleaseDC") => Resource(|_, _, sink| {
             sink.notice(WarningKind::Approximate, "the recording lacks whatever GDI drew on a surface, such as text");
         }),
@@ -143,7 +142,7 @@ fn of_device(method: &str) -> Option<Method<Runtime>> {
         }),
 
         // Instancing takes a vertex shader, which is reported where it is drawn with.
-        "CreateVertexShader" | "CreateQuery" | "SetStreamSourceFreq" => Ignored,
+        "CreateVertexShader" | "SetStreamSourceFreq" => Ignored,
         "SetDialogBoxMode" | "SetGPUThreadPriority" | "SetMaximumFrameLatency" | "WaitForVBlank" => Ignored,
         _ => return None,
     })

@@ -154,3 +154,15 @@ fn the_driver_makes_the_levels_of_a_texture_that_asks_for_it() {
     assert_eq!(program.state().stages[0].sampler.levels, [0, 3]);
     assert_eq!(program.listing().iter().filter(|line| line.starts_with("Mipmaps")).count(), 1);
 }
+
+#[test]
+fn the_host_waits_once_for_an_occlusion_query() {
+    let mut program = Program::new();
+    device!(program, CreateQuery(9, out(0x10)););
+    program.call("IDirect3DQuery9::Issue", 0x10, vec![2.into()]);
+    program.state();
+    program.call("IDirect3DQuery9::Issue", 0x10, vec![1.into()]);
+    (0..2).for_each(|_| program.call("IDirect3DQuery9::GetData", 0x10, Vec::new()));
+    let listing = program.listing();
+    assert_eq!([&listing[1..2], &listing[3..]].concat(), ["BeginQuery(0)", "EndQuery(0)", "ReadQuery(0)"]);
+}

@@ -71,8 +71,8 @@ impl DirectDraw {
         // 16 bits are 565 on most cards. A lock or a description says if they were 555.
         let code = match call.arg(3).u32() {
             ..=8 => 41,
-            ..=16 => 23,
-            ..=24 => 20,
+            9..=16 => 23,
+            17..=24 => 20,
             _ => 22,
         };
         let format = Format::from_code(code).unwrap_or(Format::X8R8G8B8);

@@ -211,10 +211,9 @@ impl DirectDraw {
     /// The device of the viewport that is being cleared, with that viewport's area. A draw brings the current one back.
     fn clearing(&mut self, call: &Call) -> Option<com::OnDevice<'_>> {
         let &mut Viewport { device, area, .. } = self.this_viewport(call)?;
-        self.on_device(device).map(|on| {
-            on.device.settings.viewport = area;
-            on
-        })
+        let on = self.on_device(device)?;
+        on.device.settings.viewport = area;
+        Some(on)
     }
 
     pub(super) fn clear_viewport(&mut self, call: &Call) {

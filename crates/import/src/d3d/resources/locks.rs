@@ -113,7 +113,10 @@ impl Resources {
         let written = match (self.get_mut(part.id), mapping) {
             (Some(Resource::Buffer(buffer)), Mapping::Buffer { offset }) => {
                 let stored = buffer.write(offset + within as usize, data);
-                return buffer.resident.then(|| sink.push(Command::UploadGeometry(stored as u64))).unwrap_or_default();
+                if buffer.resident {
+                    sink.push(Command::UploadGeometry(stored as u64));
+                }
+                return;
             }
             (_, Mapping::Pixels { rect, .. }) if rect.is_empty() => return,
             (Some(Resource::Depth(depth)), Mapping::Pixels { access, .. }) if depth.drawn && !access.discards => {
