@@ -136,6 +136,8 @@ sections! {
         dither: bool => Other, Drawing, Flag;
         /// The dither follows a matrix, or carries each pixel's error on to the next in its row.
         dither_method: Dither => Other, Drawing, Dither::NAMES;
+        /// 16-bit colour is blended at 32 bits, as in a tiler's tile, and gets a 4x4 dither once, when it is shown or read.
+        blend_at_32_bits: bool => Other, Drawing, Flag;
         /// The deepest colour buffer. A deeper mode is drawn at this depth, and is unsound.
         max_color_bits: u32 => Other, Drawing, OneOf(&[16, 32]);
         /// The chip has an alpha test.

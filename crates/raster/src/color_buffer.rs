@@ -3,6 +3,7 @@
 use crate::dither;
 use crate::lanes::ALPHA;
 use fillrate_block::{Grid, Words};
+use fillrate_chip::Raster;
 use fillrate_frontend::Samples;
 use fillrate_stream::{Rect, SurfaceFormat};
 
@@ -10,6 +11,8 @@ use fillrate_stream::{Rect, SurfaceFormat};
 pub(crate) struct ColorBuffer {
     pub grid: Grid,
     pub format: SurfaceFormat,
+    /// The thresholds that take its pixels to 565 as they are read, if it holds them at 32 bits until then.
+    pub late_dither: Option<[[u32; 4]; 4]>,
     pub samples: Samples,
     pub blocks: Vec<Words>,
 }
@@ -23,9 +26,16 @@ pub(crate) fn storable(color: u32, format: SurfaceFormat) -> u32 {
     }
 }
 
+/// The format in which a chip blends into a surface of this one.
+pub(crate) fn blend_format(format: SurfaceFormat, raster: &Raster) -> SurfaceFormat {
+    if format == SurfaceFormat::Rgb565 && raster.blend_at_32_bits { SurfaceFormat::Rgb888 } else { format }
+}
+
 impl ColorBuffer {
-    pub fn new(grid: Grid, format: SurfaceFormat, samples: Samples) -> Self {
-        Self { grid, format, samples, blocks: vec![Words([storable(0, format); 64]); grid.blocks()] }
+    pub fn new(grid: Grid, shown: SurfaceFormat, samples: Samples, raster: &Raster) -> Self {
+        let format = blend_format(shown, raster);
+        let late_dither = (format != shown).then(|| if raster.dither { dither::BAYER } else { dither::NO_DITHER });
+        Self { grid, format, late_dither, samples, blocks: vec![Words([storable(0, format); 64]); grid.blocks()] }
     }
 
     /// The nearest colour that it can store.

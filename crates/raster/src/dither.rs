@@ -10,10 +10,10 @@ use fillrate_chip::Dither;
 pub(crate) const BAYER: [[u32; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 /// 3dfx's 2x2 matrix, repeated.
 const TWO_BY_TWO: [[u32; 4]; 4] = [[2, 10, 2, 10], [14, 6, 14, 6], [2, 10, 2, 10], [14, 6, 14, 6]];
+/// Thresholds that round to the nearest.
+pub(crate) const NO_DITHER: [[u32; 4]; 4] = [[8; 4]; 4];
 /// The bits of a colour that 565 has no room for.
 const LOW_BITS: u32 = 0x0007_0307;
-/// The offsets that round to the nearest.
-const ROUNDING: u32 = offsets(8);
 
 /// The offsets of red, green and blue for a threshold from 0 to 15.
 const fn offsets(threshold: u32) -> u32 {
@@ -33,7 +33,7 @@ const fn strips(matrix: [[u32; 4]; 4]) -> [[u32; 16]; 2] {
 /// The offsets of an even and of an odd strip, if they depend only on the place.
 pub(crate) fn pattern(dither: Option<Dither>) -> Option<&'static [[u32; 16]; 2]> {
     match dither {
-        None => Some(&[[ROUNDING; 16]; 2]),
+        None => Some(&const { strips(NO_DITHER) }),
         Some(Dither::Ordered4x4) => Some(&const { strips(BAYER) }),
         Some(Dither::Ordered2x2) => Some(&const { strips(TWO_BY_TWO) }),
         Some(Dither::Diffusion) => None,
@@ -94,7 +94,12 @@ fn top_bits<S: Simd>(color: u32x16<S>) -> u32x16<S> {
 
 /// The same for one colour, rounded to the nearest.
 pub(crate) fn round_to_565(color: u32) -> u32 {
+    pixel_to_565(color, NO_DITHER[0][0])
+}
+
+/// The same for one colour, with a threshold from 0 to 15.
+pub(crate) fn pixel_to_565(color: u32, threshold: u32) -> u32 {
     let top_bits = |color: u32| color >> 5 & 0x0007_0007 | color >> 6 & 0x0000_0300;
-    let kept = ((color & !ALPHA) - top_bits(color) + ROUNDING) & 0x00f8_fcf8;
+    let kept = ((color & !ALPHA) - top_bits(color) + offsets(threshold)) & 0x00f8_fcf8;
     kept | top_bits(kept) | ALPHA
 }

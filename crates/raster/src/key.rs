@@ -1,6 +1,7 @@
 //! A draw's state, reduced to what the pixel pipeline must do.
 
 use crate::blend::Output;
+use crate::color_buffer::blend_format;
 use crate::combiner::{Formula, Join, Register, Step, Tap};
 use crate::interpolate::ShadingPlaces;
 use crate::lanes::pack;
@@ -145,7 +146,7 @@ impl Key {
             smooth,
             result: program.previous,
             alpha_test,
-            output: Output::new(state, context.color.format, chip.raster.dither_method, program.previous)
+            output: Output::new(state, blend_format(context.color.format, &chip.raster), chip.raster.dither_method, program.previous)
                 .filter(|_| !stencil_only),
             steps: program.steps,
             context: Arc::clone(context),

@@ -1,6 +1,7 @@
 //! The resolve: from the samples of an antialiased surface to its pixels.
 
 use crate::color_buffer::{ColorBuffer, storable};
+use crate::dither::pixel_to_565;
 use fillrate_chip::Antialiasing;
 use fillrate_stream::Rect;
 
@@ -10,6 +11,18 @@ const CHANNEL_PAIR: u32 = 0x00ff_00ff;
 impl ColorBuffer {
     /// Hands over a rectangle of pixels inside the surface, one or a few rows at a time. Each is the mean of its samples.
     pub fn resolve(&self, pixels: Rect, take: &mut dyn FnMut(&mut [u32])) {
+        let Some(thresholds) = self.late_dither else { return self.average(pixels, take) };
+        let columns = pixels.x as usize..pixels.right() as usize;
+        let mut places = (pixels.y as usize..).flat_map(|y| columns.clone().map(move |x| (x, y)));
+        self.average(pixels, &mut |rows| {
+            for (color, (x, y)) in rows.iter_mut().zip(&mut places) {
+                *color = pixel_to_565(*color, thresholds[y % 4][x % 4]);
+            }
+            take(rows);
+        });
+    }
+
+    fn average(&self, pixels: Rect, take: &mut dyn FnMut(&mut [u32])) {
         let (cells, [across, down]) = (self.samples.cells(pixels), self.samples.grid);
         if cells == pixels {
             return self.grid.scan(cells, |index| &self.blocks[index], take);

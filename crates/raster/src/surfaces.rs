@@ -2,7 +2,7 @@
 
 use crate::color_buffer::ColorBuffer;
 use fillrate_block::Grid;
-use fillrate_chip::HyperZ;
+use fillrate_chip::Chip;
 use fillrate_depth::DepthBuffer;
 use fillrate_depth::hyperz::compress::Format;
 use fillrate_frontend::SurfaceInfo;
@@ -18,16 +18,16 @@ pub struct Surfaces {
 
 impl Surfaces {
     /// Makes a surface in place of any of its name, whose pixels are stretched over `keep` if that is given.
-    pub fn create(&mut self, surface: &SurfaceInfo, keep: Option<Rect>, hyperz: &HyperZ) {
+    pub fn create(&mut self, surface: &SurfaceInfo, keep: Option<Rect>, chip: &Chip) {
         let id = surface.id;
         let old_grid = self.colors.get(&id).map(|color| color.grid).or(self.depths.get(&id).map(DepthBuffer::grid));
         let kept =
             keep.zip(old_grid).map(|(placed, old)| (placed, old, self.read(id, Rect::sized(old.width, old.height))));
         self.delete(id);
         if surface.format.is_depth() {
-            self.depths.insert(id, DepthBuffer::new(grid(surface), depth_format(surface), hyperz));
+            self.depths.insert(id, DepthBuffer::new(grid(surface), depth_format(surface), &chip.hyperz));
         } else {
-            self.colors.insert(id, ColorBuffer::new(grid(surface), surface.format, surface.samples));
+            self.colors.insert(id, ColorBuffer::new(grid(surface), surface.format, surface.samples, &chip.raster));
         }
         let Some((placed, old, words)) = kept else { return };
         let rect = placed.intersection(surface.rect());

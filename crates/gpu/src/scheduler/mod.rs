@@ -87,7 +87,7 @@ impl Scheduler {
         let Drawing { raster, outputs, .. } = &mut self.halves.drawing;
         match job {
             Job::Record(work) => self.record(work)?,
-            Job::CreateSurface { surface, keep } => raster.surfaces.create(&surface, keep, &self.chips[0].hyperz),
+            Job::CreateSurface { surface, keep } => raster.surfaces.create(&surface, keep, &self.chips[0]),
             Job::WidenDepth(id) => raster.surfaces.widen_depth(id),
             Job::DeleteSurface(id) => raster.surfaces.delete(id),
             Job::CreateLevel(level) => raster.textures.create_level(&level),

@@ -108,6 +108,27 @@ fn samples_are_averaged_in_the_tile_unless_they_had_to_be_stored() {
 }
 
 #[test]
+fn faint_layers_add_up_at_32_bits_and_are_dithered_once() {
+    // Each layer adds a quarter of a step of 5-bit red, which rounding at 16 bits would lose every time.
+    let reds = |chip| {
+        let Command::Draw(mut faint) = layer(0.5) else { unreachable!() };
+        faint.vertices.color = [[2.0 / 255.0, 0.0, 0.0, 1.0]; 3].into_iter().collect();
+        let add = Blend::default().with_color(BlendFormula(BlendFactor::One, BlendFactor::One, BlendOp::Add));
+        let window = Window::default().with_width(4).with_height(4);
+        let state = [Command::Window(window), Command::Output(Output::default().with_dither(false)), Command::Blend(Some(add))];
+        let mut options = options(ColorBits::Sixteen);
+        options.pictures = true;
+        let mut gpu = fillrate_gpu::Gpu::new(&Chip::load(chip).unwrap(), &options).unwrap();
+        for command in state.into_iter().chain(std::iter::repeat_n(Command::Draw(faint), 6)) {
+            gpu.submit(&command).unwrap();
+        }
+        let reds: Vec<u8> = gpu.pictures().unwrap().color.iter().map(|pixel| pixel[0]).collect();
+        [0, 8, 16].map(|red| reds.iter().filter(|&&other| other == red).count())
+    };
+    assert_eq!([reds("kyro"), reds("kyro,raster.blend_at_32_bits=false")], [[0, 8, 8], [16, 0, 0]]);
+}
+
+#[test]
 fn sorting_goes_on_beside_rendering() {
     // Setup takes 80,000 clocks for the ten layers, and the pipes 81,920.
     let layers = [Command::Blend(Some(Blend::default()))].into_iter().chain(back_to_front(10));

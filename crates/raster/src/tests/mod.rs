@@ -79,7 +79,7 @@ impl Renderer for Product {
                 job.add_to(&mut geometry);
                 (job.context.color, job.context.depth, raster.plan_draw(job, Origin::default()))
             }
-            Job::CreateSurface { surface, keep } => return raster.surfaces.create(&surface, keep, &self.chip.hyperz),
+            Job::CreateSurface { surface, keep } => return raster.surfaces.create(&surface, keep, &self.chip),
             Job::CreateLevel(level) => return raster.textures.create_level(&level),
             Job::Blit(job) => return blit(&job, &mut raster.surfaces, &mut raster.textures),
             _ => return,
