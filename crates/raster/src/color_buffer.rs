@@ -34,7 +34,7 @@ pub(crate) fn blend_format(format: SurfaceFormat, raster: &Raster) -> SurfaceFor
 impl ColorBuffer {
     pub fn new(grid: Grid, shown: SurfaceFormat, samples: Samples, raster: &Raster) -> Self {
         let format = blend_format(shown, raster);
-        let late_dither = (format != shown).then(|| if raster.dither { dither::BAYER } else { dither::NO_DITHER });
+        let late_dither = (format != shown).then_some(if raster.dither { dither::BAYER } else { dither::NO_DITHER });
         Self { grid, format, late_dither, samples, blocks: vec![Words([storable(0, format); 64]); grid.blocks()] }
     }
 

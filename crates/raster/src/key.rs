@@ -146,8 +146,13 @@ impl Key {
             smooth,
             result: program.previous,
             alpha_test,
-            output: Output::new(state, blend_format(context.color.format, &chip.raster), chip.raster.dither_method, program.previous)
-                .filter(|_| !stencil_only),
+            output: Output::new(
+                state,
+                blend_format(context.color.format, &chip.raster),
+                chip.raster.dither_method,
+                program.previous,
+            )
+            .filter(|_| !stencil_only),
             steps: program.steps,
             context: Arc::clone(context),
         }

@@ -219,7 +219,7 @@ fn hyperz(rows: &mut Rows) {
 }
 
 fn tiler(rows: &mut Rows) {
-    rows.mean("Rendered", "tiler.scenes");
+    rows.mean("Rendered in a frame", "tiler.scenes");
     rows.mean("  because the buffer was full", "tiler.overflows");
     rows.mean("In the tiles' lists", "tiler.list_entries");
     rows.share("Covered before being shaded", "tiler.overdrawn", |stats| stats.fragments.rasterized);

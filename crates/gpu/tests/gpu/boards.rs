@@ -7,7 +7,8 @@ use fillrate_stream::*;
 
 /// Pipes that never limit, and memory that never waits.
 const STREAMING: &str = "tnt,core_mhz=10000,memory.mhz=100,memory.trfc=0,memory.trp=0,memory.trcd=0,memory.tras=0,\
-                         memory.twr=0,memory.cas=0,memory.turnaround=0,memory.client_switch=0,display.refresh_hz=0,host=none";
+                         memory.twr=0,memory.cas=0,memory.turnaround=0,memory.client_switch=0,display.refresh_hz=0,\
+                         pixel.miss_stall=0,host=none";
 
 fn scissored(chip: &str, rect: Rect) -> Stats {
     Run::window(chip, [Command::Scissor(Some(rect)), layer(0.5)]).last()

@@ -115,7 +115,8 @@ fn faint_layers_add_up_at_32_bits_and_are_dithered_once() {
         faint.vertices.color = [[2.0 / 255.0, 0.0, 0.0, 1.0]; 3].into_iter().collect();
         let add = Blend::default().with_color(BlendFormula(BlendFactor::One, BlendFactor::One, BlendOp::Add));
         let window = Window::default().with_width(4).with_height(4);
-        let state = [Command::Window(window), Command::Output(Output::default().with_dither(false)), Command::Blend(Some(add))];
+        let state =
+            [Command::Window(window), Command::Output(Output::default().with_dither(false)), Command::Blend(Some(add))];
         let mut options = options(ColorBits::Sixteen);
         options.pictures = true;
         let mut gpu = fillrate_gpu::Gpu::new(&Chip::load(chip).unwrap(), &options).unwrap();
