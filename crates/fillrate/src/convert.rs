@@ -62,7 +62,7 @@ impl Log {
         chip: &Chip,
         options: &Options,
     ) -> Result<Converted> {
-        let (chosen, note) = self.choose_draws(frame, draws, DrawNumbers::new(chip, options)?, options)?;
+        let (chosen, note) = self.choose_draws(frame, draws, DrawNumbers::new(self, chip, options)?, options)?;
         let survey = |history| Cut::survey_draws(self.commands_with(options)?, chosen.clone(), history);
         let mut converted = self.write(output, format, Some(&self.smallest_cut(survey, options)?), options)?;
         converted.extra_frames = converted.frames.saturating_sub(1);

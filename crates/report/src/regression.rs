@@ -110,6 +110,10 @@ impl fmt::Display for RunChanges {
                 self.keys.iter().map(|key| format!("{} from {} to {}", key.path, plain(&key.old), plain(&key.new)));
             f.write_str(&paragraph(&format!("The chip changed: {}.", some_of(keys.collect()))))?;
         }
+        if let Some(&Change { old, new, .. }) = self.changes.iter().find(|change| change.path == "seconds") {
+            let [was, is] = [old, new].map(units::milliseconds);
+            writeln!(f, "The time was {was}, and is {is} ({}).", units::growth(old, new))?;
+        }
         match &self.first_differing_frame {
             Some(FrameChanges { index, paths }) if paths.is_empty() => {
                 writeln!(f, "The first frame that differs is {index}, which only one report has.")?;

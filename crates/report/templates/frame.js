@@ -4,8 +4,8 @@ const data = JSON.parse(byId("data").textContent);
 const { steps, texts, textures, halvings } = data.build;
 const draws = data.draws.map(([number, call, kind, step, seconds, limit, counters], place) =>
   ({ number, call, kind, step, seconds, limit, counters, place }));
-const [list, slider, frame, marks] = ["list", "slider", "frame", "marks"].map(byId);
-const MARK = "#ffe600";
+const [list, slider, frame, veil, marks] = ["list", "slider", "frame", "veil", "marks"].map(byId);
+const MARK = "#ff2bd6";
 
 function element(tag, ...children) {
   const made = document.createElement(tag);
@@ -44,8 +44,33 @@ async function paint(step) {
     if (layer.changes) context.drawImage(images[painted], layer.changes.x, layer.changes.y);
   }
   byId("stage").style.setProperty("--aspect", size[0] / size[1]);
+  dimUndrawn(step, images);
   mark(steps[step], images[step + 1]);
   frame.dataset.draw = chosen.number;
+}
+
+/** Adds a step's triangles to the path of a canvas that spans the target. */
+function outline(context, { outlines }) {
+  const scale = context.canvas.width / size[0] / data.outlineSteps;
+  const corner = at => [outlines[at] * scale, outlines[at + 1] * scale];
+  for (let at = 0; at < outlines.length; at += 6) {
+    context.moveTo(...corner(at));
+    [at + 2, at + 4, at].forEach(next => context.lineTo(...corner(next)));
+  }
+}
+
+/** A game that never clears draws over its last frame, which would hide how this one builds up. */
+function dimUndrawn(step, images) {
+  [veil.width, veil.height] = [frame.width, frame.height];
+  const [context, done] = [veil.getContext("2d"), steps.slice(0, step + 1)];
+  if (step >= steps.length - 1 || done.some(({ clears, size }) => clears || size)) return;
+  context.fillRect(0, 0, veil.width, veil.height);
+  context.globalCompositeOperation = "destination-out";
+  done.forEach((earlier, index) => {
+    if (earlier.changes) context.drawImage(images[index + 1], earlier.changes.x, earlier.changes.y);
+    outline(context, earlier);
+  });
+  context.fill();
 }
 
 function mark(step, changes) {
@@ -62,12 +87,7 @@ function mark(step, changes) {
     context.globalAlpha = 0.6;
     context.fillRect(0, 0, frame.width, frame.height);
   } else if (wanted === "triangles") {
-    const scale = marks.width / size[0] / data.outlineSteps;
-    const corner = at => [step.outlines[at] * scale, step.outlines[at + 1] * scale];
-    for (let at = 0; at < step.outlines.length; at += 6) {
-      context.moveTo(...corner(at));
-      [at + 2, at + 4, at].forEach(next => context.lineTo(...corner(next)));
-    }
+    outline(context, step);
     context.stroke();
     context.globalAlpha = 0.18;
     context.fill();

@@ -124,8 +124,8 @@ struct Found {
 
 impl Debugger for OneDraw {
     fn before(&mut self, command: &Command, gpu: &mut Gpu) {
-        // A command makes one draw, or a few: a read-back and a draw, or an upload for each mip level.
-        let most = if matches!(command, Command::Mipmaps(_)) { fillrate_stream::limits::MAX_LEVELS.into() } else { 2 };
+        // No command makes more draws than that for mip levels, which makes an upload for each.
+        let most = usize::from(fillrate_stream::limits::MAX_LEVELS);
         let next = gpu.draw_number(gpu.draws_in_frame());
         if self.found.is_none() && (next..next + most).contains(&self.number) && !stepper::is_bookkeeping(command) {
             self.before = gpu.pictures();

@@ -65,8 +65,6 @@ fn changes(old: &SavedRun, new: &SavedRun, fail_above: Option<f64>) -> RunChange
     let mut changes: Vec<Change> = differences(&old.total, &new.total).into_iter().filter_map(change).collect();
     let size = |change: &Change| ((change.new - change.old) / change.old).abs();
     changes.sort_by(|a, b| size(b).total_cmp(&size(a)));
-    // A small counter can double for no reason that matters, so the time comes first.
-    changes.sort_by_key(|change| change.path != "seconds");
     RunChanges {
         chip: new.chip.get("name").map(plain).unwrap_or_default(),
         keys: differences(&old.chip, &new.chip),

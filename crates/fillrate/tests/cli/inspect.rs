@@ -188,3 +188,16 @@ fn the_frame_page_names_no_folder_and_keeps_text_as_text() {
     let page = sandbox.read("a.html");
     assert!(!page.contains("private") && !page.contains("<b>") && page.matches("</script>").count() == 2);
 }
+
+#[test]
+fn a_skipped_group_has_no_draw_numbers() {
+    let group = "Depth(), TestBox(least: (2, 2, 0.5), most: (3, 3, 0.6)), BeginGroup(), Clear(depth: 0), EndGroup, Depth(None),";
+    let sandbox = Sandbox::with("a.ron", LAYERS.replace("Call(30),", &format!("{group} Call(30),")));
+    let listed = sandbox.json("inspect a.ron --frame 1 --chip radeon-ddr");
+    let number = &items(&listed["draws"]).iter().find(|draw| draw["call"] == 40).unwrap()["index"];
+    let listing = sandbox.ok("dump a.ron --frames 1 --chip radeon-ddr");
+    assert!(
+        listing.contains("Clear(depth: 0.0)\n") && listing.contains(&format!("6 indices  // draw {number}\n")),
+        "{listing}"
+    );
+}

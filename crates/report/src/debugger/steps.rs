@@ -10,7 +10,7 @@ use std::ops::Range;
 
 /// The most that the frame's pictures, and its textures, may take while they are gathered. Beyond it they are halved.
 const MAX_PICTURE_BYTES: usize = 6_000_000;
-const MAX_TEXTURE_BYTES: usize = 2_500_000;
+const MAX_TEXTURE_BYTES: usize = 5_000_000;
 /// No texture is shown larger than this.
 const TEXTURE_SIDE: u32 = 256;
 /// The most triangles that are outlined in one draw, and in all.
@@ -34,6 +34,8 @@ pub(super) struct Step {
     /// How many triangles reach the rasterizer, and the corners of those that are outlined.
     triangles: usize,
     pub outlines: Vec<i32>,
+    /// It clears colour, so no earlier frame shows from here on.
+    clears: bool,
     /// The size of the target, if that has changed.
     size: Option<[u32; 2]>,
     pub changes: Option<Sprite>,
@@ -102,6 +104,7 @@ impl FrameSteps {
                 .iter()
                 .map(|at| (at * OUTLINE_STEPS).round() as i32)
                 .collect(),
+            clears: matches!(command, Command::Clear(clear) if clear.color.is_some()),
             size,
             changes,
         };

@@ -5,6 +5,7 @@ mod cut;
 mod json;
 mod mutation;
 mod random;
+mod reference;
 mod round_trip;
 mod text;
 

@@ -1,4 +1,4 @@
-//! What is written is read back, and what was written by version 1 still is.
+//! What is written is read back, and what was stored in each version still is.
 
 use crate::{assert_same, decode, encode, random, read};
 use fillrate_stream::log::{self, Format};
@@ -47,6 +47,17 @@ fn both_fixtures_of_version_1_hold_the_same_commands() {
     };
     assert_eq!(draw.vertices.position.get(2), Some([0.0, 1.0, 0.5, 1.0]));
     assert_eq!(draw.indices.as_deref(), Some(&[0, 1, 2][..]));
+}
+
+#[test]
+fn all_three_fixtures_of_version_2_hold_the_same_commands() {
+    let fixture =
+        |extension| read(format!("{}/tests/fixtures/version-2/every-command.{extension}", env!("CARGO_MANIFEST_DIR")));
+    let [text, binary, lines] = ["ron", "frlog", "jsonl"].map(|extension| fixture(extension).unwrap());
+    assert_same(&binary, &text);
+    assert_same(&lines, &text);
+    let far = Fog::default().with_curve(FogCurve::Linear(0.0, f32::INFINITY)).with_source(FogSource::W);
+    assert!([Command::DrawNumber(12), Command::EndGroup, Command::Fog(Some(far))].iter().all(|it| text.contains(it)));
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub struct Args {
     /// Keep only these draws of the one frame, under their own numbers, with its clears and their textures
     #[arg(long, value_name = "LIST")]
     draws: Option<Selection>,
-    /// The chip whose numbers --draws gives; they differ only where one chip has palettes and another has not
+    /// The chip whose numbers --draws gives; palettes, antialiasing and queries can make them differ
     #[arg(long, default_value = DEFAULT_PRESET, requires = "draws")]
     chip: ChipSpec,
     #[command(flatten)]
@@ -42,7 +42,7 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let name = self.output.display();
         let format = Format::from_extension(&self.output)
-            .with_context(|| format!("cannot tell the format of {name}: end its name in .frlog, .ron or .jsonl"))?;
+            .with_context(|| format!("cannot tell the format of {name}: end its name in .jsonl, .frlog or .ron"))?;
         let frame = self.frames.as_ref().and_then(Selection::only_member);
         let draws = self.draws.as_ref().map(|draws| frame.map(|frame| (frame, draws)));
         let draws = draws

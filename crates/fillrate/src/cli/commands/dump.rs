@@ -23,7 +23,7 @@ pub struct Args {
     /// List only these frames, counted from 0, as in 0,5,10-20
     #[arg(long, value_name = "LIST")]
     frames: Option<Selection>,
-    /// The chip that numbers the draws; they differ only where one chip has palettes and another has not
+    /// The chip that numbers the draws; palettes, antialiasing and queries can make them differ
     #[arg(long, default_value = DEFAULT_PRESET)]
     chip: ChipSpec,
     #[command(flatten)]
@@ -35,7 +35,7 @@ impl Args {
         let log = Log::open(&self.log)?;
         let mut out = Files::default().create("-".as_ref())?;
         let (mut frames, mut call) = (FrameCounter::default(), String::new());
-        let mut numbers = Some(DrawNumbers::new(&self.chip.load(&[])?, &self.resources.options())?);
+        let mut numbers = Some(DrawNumbers::new(&log, &self.chip.load(&[])?, &self.resources.options())?);
         // A frame's first lines wait until it is known to be one: what follows the last present may be no frame.
         let (mut lines, mut headed) = (Vec::new(), None);
         for command in log.commands_with(&self.resources.options())? {
