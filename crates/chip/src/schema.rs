@@ -114,7 +114,7 @@ sections! {
         samples_per_unit: u32 => Pipes, Traffic, Whole(1, 32);
         /// For more textures than a pipe has units, pipes pair up on one pixel. Otherwise each takes more clocks.
         pair_pipes: bool => Pipes, Traffic, Flag;
-        /// Core clocks that the pipes stand idle at each 8x8 block of a triangle, for latency that they cannot hide.
+        /// Core clocks that the pipes stand idle at each 8x8 block of a textured triangle, for latency that they cannot hide.
         block_stall: u32 => Pipes, Traffic, Whole(0, 1000);
         /// Core clocks that the pipes stand idle while they empty, before a draw with other textures or tests.
         state_stall: u32 => Pipes, Traffic, Whole(0, 100_000);

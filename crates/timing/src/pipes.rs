@@ -78,7 +78,7 @@ impl Pipes {
             sample_share: textures as f64 / all_textures.max(1) as f64,
             per_slot: 1.0 / f64::from(pipes),
             per_rejected_pixel: 1.0 / f64::from(self.reject_rate * across * down),
-            block_stall: f64::from(block_stall) / f64::from(across * down),
+            block_stall: if textures > 0 { f64::from(block_stall) / f64::from(across * down) } else { 0.0 },
             state_stall: self.pixel.state_stall.into(),
         }
     }

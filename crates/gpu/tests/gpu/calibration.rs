@@ -20,7 +20,7 @@ fn fill_rates_are_within_a_tenth_of_3dmark2000() {
             Run::scene(chip, &format!("fill-{test},frames=2,width={width},height={height}"), bits).last().seconds;
         (f64::from(4 * width * height) / seconds / 1e6 / score - 1.0).abs()
     });
-    assert!(errors.iter().all(|&error| error <= 0.10) && errors.iter().sum::<f64>() / 8.0 <= 0.07, "{errors:?}");
+    assert!(errors.iter().all(|&error| error <= 0.10) && errors.iter().sum::<f64>() / 8.0 <= 0.06, "{errors:?}");
 }
 
 #[test]
@@ -43,4 +43,14 @@ fn each_mode_of_the_serious_sam_test_costs_at_least_as_much_as_the_one_before() 
         seconds.is_sorted_by(|earlier, later| *later >= 0.99 * earlier) && seconds[4] > 2.0 * seconds[0],
         "{seconds:?}"
     );
+}
+
+#[test]
+fn lit_polygons_are_within_a_tenth_of_3dmark2000() {
+    let host = "geforce256-ddr,host.mhz=742,geometry.hardware_transform=false";
+    for (chip, lights, thousands) in [("geforce256-ddr", 1, 4444.0), ("geforce256-ddr", 8, 1711.0), (host, 4, 5453.0)] {
+        let stats = Run::scene(chip, &format!("high-polygon,lights={lights},frames=2"), Sixteen).last();
+        let error = stats.triangles as f64 / stats.seconds / 1e3 / thousands - 1.0;
+        assert!(stats.triangles == 150_000 && error.abs() <= 0.10, "{chip} with {lights}: {error}");
+    }
 }
