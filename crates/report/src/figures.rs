@@ -26,7 +26,7 @@ pub(crate) struct Row {
 /// The summary of these runs. A row that says nothing of any is left out.
 pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
     type Fill = fn(&mut Rows);
-    let sections: [(&str, Fill); 8] = [
+    let sections: [(&str, Fill); 9] = [
         ("Speed", speed),
         ("Share of the time limited by", limits),
         ("Work in a frame", work),
@@ -35,6 +35,7 @@ pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
         ("Cache hits", caches),
         ("HyperZ", hyperz),
         ("Deferred rendering", tiler),
+        ("Occlusion queries", queries),
     ];
     let section = |(title, fill): (_, Fill)| {
         let mut rows = Rows { runs, rows: Vec::new() };
@@ -216,6 +217,14 @@ fn hyperz(rows: &mut Rows) {
     rows.share("Stored at 1/2, two planes", "compression.half_two_planes", stored);
     rows.share("Stored at full size", "compression.full", stored);
     rows.mean("Cleared without a write", "fast_clear.blocks");
+}
+
+fn queries(rows: &mut Rows) {
+    rows.mean("Boxes tested", "queries.boxes_tested");
+    rows.share("  culled", "queries.boxes_culled", |stats| stats.queries.boxes_tested);
+    rows.mean("Triangles skipped", "queries.triangles_skipped");
+    rows.mean("Results read by the host", "queries.reads");
+    rows.share("Time in tests and reads", "queries.test_cycles", |stats| stats.cycles);
 }
 
 fn tiler(rows: &mut Rows) {

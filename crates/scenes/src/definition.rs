@@ -7,6 +7,31 @@ use fillrate_stream::Builder;
 /// Draws the frame with the given index. The window exists already, and the present is added afterwards.
 pub(crate) type Painter = Box<dyn FnMut(u32, &mut Builder) + Send>;
 
+/// The same for a frame that is too long to hold: it is called again for as long as it says that there is more.
+pub(crate) type PartPainter = Box<dyn FnMut(u32, &mut Builder) -> bool + Send>;
+
+/// Creates a scene's resources, which count towards the first frame, and gives its painter.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Start {
+    Whole(fn(&Settings, &mut Builder) -> Painter),
+    InParts(fn(&Settings, &mut Builder) -> PartPainter),
+}
+
+impl Start {
+    pub(crate) fn run(self, settings: &Settings, out: &mut Builder) -> PartPainter {
+        match self {
+            Self::InParts(start) => start(settings, out),
+            Self::Whole(start) => {
+                let mut painter = start(settings, out);
+                Box::new(move |frame, out| {
+                    painter(frame, out);
+                    false
+                })
+            }
+        }
+    }
+}
+
 /// A built-in scene: its name, and what can be changed about it.
 #[derive(Debug)]
 pub struct Definition {
@@ -19,8 +44,7 @@ pub struct Definition {
     /// Its parameters besides those three.
     pub(crate) parameters: &'static [Parameter],
     pub(crate) keys: &'static [Key],
-    /// Creates its resources, which count towards the first frame.
-    pub(crate) start: fn(&Settings, &mut Builder) -> Painter,
+    pub(crate) start: Start,
 }
 
 impl Definition {

@@ -15,6 +15,7 @@ mod definition;
 mod depth;
 mod error;
 mod kit;
+mod offices;
 mod parameter;
 mod scene;
 mod settings;
@@ -29,6 +30,7 @@ pub use scene::Scene;
 static SCENES: &[&Definition] = &[
     &arena::SCENE,
     &depth::village::SCENE,
+    &offices::SCENE,
     &depth::overdraw::SCENE,
     &depth::picket_fence::SCENE,
     &depth::z_order::SCENE,

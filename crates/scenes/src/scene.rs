@@ -1,16 +1,16 @@
 //! A running scene.
 
 use crate::Definition;
-use crate::definition::Painter;
+use crate::definition::PartPainter;
 use crate::settings::Settings;
 use fillrate_stream::{Builder, Command, Present, Window};
 use std::fmt;
 
-/// The commands of a scene, made one frame at a time. It displays as its description, `NAME[,key=value…]`.
+/// The commands of a scene, made at most a frame at a time. It displays as its description, `NAME[,key=value…]`.
 pub struct Scene {
     settings: Settings,
     /// Made when the first command is asked for, so that opening a scene costs nothing.
-    painter: Option<Painter>,
+    painter: Option<PartPainter>,
     queue: Builder,
     frames_made: u32,
 }
@@ -35,15 +35,16 @@ impl Scene {
         self.settings.after_key(character).map(|settings| settings.to_string())
     }
 
-    fn make_frame(&mut self) {
+    fn make_more(&mut self) {
         let painter = self.painter.get_or_insert_with(|| {
             let (width, height) = self.settings.size();
             self.queue.push(Command::Window(Window::default().with_width(width).with_height(height)));
-            (self.settings.definition.start)(&self.settings, &mut self.queue)
+            self.settings.definition.start.run(&self.settings, &mut self.queue)
         });
-        painter(self.frames_made, &mut self.queue);
-        self.queue.push(Command::Present(Present::default()));
-        self.frames_made += 1;
+        if !painter(self.frames_made, &mut self.queue) {
+            self.queue.push(Command::Present(Present::default()));
+            self.frames_made += 1;
+        }
     }
 }
 
@@ -51,12 +52,13 @@ impl Iterator for Scene {
     type Item = Command;
 
     fn next(&mut self) -> Option<Command> {
-        self.queue.pop().or_else(|| {
-            if self.frames_made < self.settings.frames() {
-                self.make_frame();
+        loop {
+            let command = self.queue.pop();
+            if command.is_some() || self.frames_made == self.settings.frames() {
+                return command;
             }
-            self.queue.pop()
-        })
+            self.make_more();
+        }
     }
 }
 

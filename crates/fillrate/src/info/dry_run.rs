@@ -20,12 +20,12 @@ impl DryRun {
     }
 
     pub fn add(&mut self, log: &str, command: &Command) -> Result<()> {
+        let outcome = self.frontend.accept(command).try_for_each(|job| job.map(drop));
+        outcome.map_err(|cause| Error::Gpu(cause.into()).in_log(log, self.frames.current(), self.frontend.call()))?;
         if self.frames.advance(command) {
             self.end_frame();
-            return Ok(());
         }
-        let outcome = self.frontend.accept(command).try_for_each(|job| job.map(drop));
-        outcome.map_err(|cause| Error::Gpu(cause.into()).in_log(log, self.frames.current(), self.frontend.call()))
+        Ok(())
     }
 
     fn end_frame(&mut self) {

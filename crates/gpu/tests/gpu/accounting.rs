@@ -5,10 +5,11 @@ use fastrand::Rng;
 use fillrate_chip::{Chip, Preset};
 use fillrate_gpu::{ColorBits, Counter, FrameCost, Options, Stats};
 
-const SCENES: [&str; 8] = [
+const SCENES: [&str; 9] = [
     "arena",
     "village",
     "munsell",
+    "offices,side=2,cull=coherent",
     "overdraw,order=random",
     "shadow-volumes",
     "fill-multi",
@@ -17,9 +18,10 @@ const SCENES: [&str; 8] = [
 ];
 
 /// Keys that are drawn from, with their choices.
-const CHOICES: [(&str, &[&str]); 26] = [
+const CHOICES: [(&str, &[&str]); 27] = [
     ("core_mhz", &["50", "133.3", "400"]),
     ("early_z", &["true"]),
+    ("queries", &["true"]),
     ("geometry.hardware_transform", &["true", "false"]),
     ("pixel.pipes", &["1", "3", "8"]),
     ("texture.per_pass", &["1"]),

@@ -11,6 +11,7 @@ mod hashes;
 mod host;
 mod hostile;
 mod looks;
+mod offices;
 mod passes;
 mod queries;
 mod refusals;

@@ -3,7 +3,7 @@
 use super::texture::objects::Textures;
 use super::units::UNITS_AND_SPARE;
 use super::window::config::Visual;
-use super::{buffers, enables, fog, fragment, lighting, lists, pixels, rasterization, unsupported};
+use super::{buffers, enables, fog, fragment, lighting, lists, pixels, queries, rasterization, unsupported};
 use super::{stacks, texture, transform, vertex, window};
 use crate::budget::Reservation;
 use fillrate_stream::Rect;
@@ -36,6 +36,7 @@ pub struct Context {
     pub identity: Identity,
     pub enables: enables::Enables,
     pub stacks: stacks::Stacks,
+    pub queries: queries::Queries,
     pub unsupported: unsupported::Bindings,
 
     pub compiling: Option<lists::Compiling>,

@@ -21,6 +21,7 @@ mod ids;
 mod lighting;
 mod lists;
 mod pixels;
+mod queries;
 mod rasterization;
 mod scalar;
 mod stacks;

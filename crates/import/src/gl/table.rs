@@ -2,7 +2,7 @@
 
 use super::function::Suffix;
 use super::prelude::*;
-use super::{buffers, enables, fog, fragment, lighting, lists, pixels, rasterization};
+use super::{buffers, enables, fog, fragment, lighting, lists, pixels, queries, rasterization};
 use super::{stacks, texture, transform, unsupported, vertex, window};
 
 const TABLES: &[&[Function]] = &[
@@ -16,6 +16,7 @@ const TABLES: &[&[Function]] = &[
     pixels::rectangles::FUNCTIONS,
     pixels::transfer::FUNCTIONS,
     pixels::unpack::FUNCTIONS,
+    queries::FUNCTIONS,
     rasterization::FUNCTIONS,
     stacks::FUNCTIONS,
     texture::coordinates::FUNCTIONS,

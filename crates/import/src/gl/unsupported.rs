@@ -22,7 +22,7 @@ pub const FUNCTIONS: &[Function] = &[
 const WITHOUT_EFFECT: &[&str] = &[
     // Queries, new names, and advice to the driver.
     "Get Is Are Gen Check Hint Flush Finish PrioritizeTextures Invalidate VertexArrayRange",
-    "BeginQuery EndQuery DeleteQueries QueryCounter BeginOcclusionQuery EndOcclusionQuery DeleteOcclusionQueries",
+    "BeginQueryIndexed EndQueryIndexed DeleteQueries QueryCounter DeleteOcclusionQueries",
     "SetFence TestFence DeleteFences FenceSync ClientWaitSync WaitSync DeleteSync AddSwapHintRect ResizeBuffers",
     // Annotations.
     "Debug PushDebugGroup PopDebugGroup ObjectLabel StringMarker PushGroupMarker PopGroupMarker",

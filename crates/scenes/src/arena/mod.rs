@@ -9,7 +9,7 @@ mod lightmap;
 mod sky;
 mod textures;
 
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::camera::{Camera, Lens};
 use crate::kit::mesh::{Carry, Mesh};
 use crate::kit::{self, paint};
@@ -33,7 +33,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 60,
     parameters: &[FILTER, MULTITEXTURE, START],
     keys: &[Key::cycles('f', FILTER), Key::cycles('m', MULTITEXTURE)],
-    start,
+    start: Start::Whole(start),
 };
 
 const FRAMES_A_LAP: u32 = 240;

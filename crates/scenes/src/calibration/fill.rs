@@ -4,7 +4,7 @@
 
 use super::squares;
 use crate::Definition;
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::{self, paint, screen};
 use crate::settings::Settings;
 use fillrate_stream::{BLACK, Blend, BlendFactor, Builder, Command, Depth, TextureFormat, TextureId};
@@ -18,13 +18,13 @@ pub(crate) static SINGLE: Definition = Definition {
     frames: 8,
     parameters: &[],
     keys: &[],
-    start: |settings, out| start(1, settings, out),
+    start: Start::Whole(|settings, out| start(1, settings, out)),
 };
 
 pub(crate) static MULTI: Definition = Definition {
     name: "fill-multi",
     summary: "3DMark2000's multi-texture fill test: four screen-filling layers in two passes",
-    start: |settings, out| start(2, settings, out),
+    start: Start::Whole(|settings, out| start(2, settings, out)),
     ..SINGLE
 };
 

@@ -2,7 +2,7 @@
 //!
 //! The counts are published. The layout, and that the lights are point lights with highlights, are assumed.
 
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::camera::{Camera, Lens};
 use crate::kit::mesh::{Carry, Mesh};
 use crate::kit::{self, circle, patch::Patch};
@@ -28,7 +28,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 4,
     parameters: &[LIGHTS],
     keys: &[Key::adds('l', LIGHTS, 1.0)],
-    start,
+    start: Start::Whole(start),
 };
 
 fn start(settings: &Settings, out: &mut Builder) -> Painter {

@@ -4,7 +4,7 @@
 //! and the present cancel.
 
 use super::squares;
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::{self, paint, screen};
 use crate::settings::Settings;
 use crate::{Definition, Key, Parameter};
@@ -21,7 +21,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 2,
     parameters: &[MODE, QUADS],
     keys: &[Key::cycles('m', MODE)],
-    start,
+    start: Start::Whole(start),
 };
 
 fn start(settings: &Settings, out: &mut Builder) -> Painter {

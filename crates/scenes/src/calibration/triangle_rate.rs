@@ -1,6 +1,6 @@
 //! Long strips of tiny triangles: the case for which vendors quoted their peaks.
 
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit;
 use crate::settings::Settings;
 use crate::{Definition, Key, Parameter};
@@ -22,7 +22,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 2,
     parameters: &[STRIPS, SIDE, LIGHTS, RESIDENT],
     keys: &[Key::adds('l', LIGHTS, 1.0), Key::cycles('r', RESIDENT)],
-    start,
+    start: Start::Whole(start),
 };
 
 fn start(settings: &Settings, out: &mut Builder) -> Painter {

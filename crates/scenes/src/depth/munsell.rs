@@ -2,7 +2,7 @@
 //!
 //! The chips are spaced evenly in CIELAB, which is close to Munsell's system, and stop where sRGB ends.
 
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::camera::{Camera, Lens, bearing};
 use crate::kit::mesh::{Carry, Mesh};
 use crate::kit::patch::Patch;
@@ -39,7 +39,7 @@ pub(crate) static SCENE: Definition = Definition {
         Key::cycles('p', ORDER),
         Key::cycles('a', ALPHA_TEST),
     ],
-    start,
+    start: Start::Whole(start),
 };
 
 const SLICES: u32 = 20;

@@ -3,7 +3,7 @@
 //! Hierarchical Z knows only the farthest depth of a block, so one open pixel lets all 64 through.
 
 use super::squares;
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::{self, screen};
 use crate::settings::Settings;
 use crate::{Definition, Key, Parameter};
@@ -20,7 +20,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 4,
     parameters: &[SPACING, HOLES, LAYERS],
     keys: &[Key::adds('s', SPACING, 4.0), Key::adds('S', SPACING, -4.0), Key::cycles('o', HOLES)],
-    start,
+    start: Start::Whole(start),
 };
 
 fn start(settings: &Settings, out: &mut Builder) -> Painter {

@@ -1,7 +1,7 @@
 //! Streets of houses seen from the ground, none of them culled: deep overdraw, as in the benchmarks for tilers.
 
 use super::arrange;
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::camera::{Camera, Lens, bearing};
 use crate::kit::materials::{self, Masonry};
 use crate::kit::mesh::{Carry, Mesh};
@@ -26,7 +26,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 24,
     parameters: &[ORDER, ROWS, TEXTURES],
     keys: &[Key::cycles('p', ORDER), Key::adds('t', TEXTURES, -1.0), Key::adds('T', TEXTURES, 1.0)],
-    start,
+    start: Start::Whole(start),
 };
 
 const COBBLES: TextureId = TextureId(0);

@@ -1,6 +1,6 @@
 //! Two polygons that pass through each other: the depth buffer sorts them pixel by pixel.
 
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::{self, screen};
 use crate::settings::Settings;
 use crate::{Definition, Key, Parameter};
@@ -16,7 +16,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 1,
     parameters: &[FIRST, DEPTH_TEST],
     keys: &[Key::cycles('p', FIRST), Key::cycles('t', DEPTH_TEST)],
-    start,
+    start: Start::Whole(start),
 };
 
 /// Shares of the width and the height, and depth. The triangle's tip pierces the square.

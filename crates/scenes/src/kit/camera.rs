@@ -46,6 +46,17 @@ impl Camera {
         inside(centre.x, self.projection.x_axis.x) && inside(centre.y, self.projection.y_axis.y)
     }
 
+    /// From world to clip space.
+    pub(crate) fn to_clip(&self) -> Mat4 {
+        self.projection * self.view
+    }
+
+    /// Whether part of a box lies on the eye's side of the near plane.
+    pub(crate) fn reaches_near_plane(&self, [least, most]: [Vec3; 2]) -> bool {
+        let plane = self.to_clip().row(2);
+        (plane.truncate() * least).min(plane.truncate() * most).element_sum() + plane.w <= 0.0
+    }
+
     /// The world's direction that points right on screen.
     pub(crate) fn right(&self) -> Vec3 {
         self.view.row(0).truncate()

@@ -4,7 +4,7 @@
 //! stencil to one wherever it lies behind a pyramid. What comes next is drawn over the ones.
 
 use super::{blocks, invisibly, only_where, stencil};
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::{materials, paint, screen};
 use crate::settings::Settings;
 use crate::{Definition, Key, Parameter};
@@ -21,7 +21,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 16,
     parameters: &[TO, CELLS],
     keys: &[Key::cycles('t', TO), Key::adds('n', CELLS, 1.0), Key::adds('N', CELLS, -1.0)],
-    start,
+    start: Start::Whole(start),
 };
 
 fn start(settings: &Settings, out: &mut Builder) -> Painter {

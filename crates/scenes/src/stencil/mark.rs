@@ -1,7 +1,7 @@
 //! A polygon that draws no colour is compared with the stored depths, and the outcome is kept as flags.
 
 use super::{blocks, invisibly, only_where, stencil};
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit::mesh::Mesh;
 use crate::kit::patch::Patch;
 use crate::kit::screen;
@@ -25,7 +25,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 1,
     parameters: &[POSITION, TINT],
     keys: &[Key::adds('p', POSITION, 0.3), Key::adds('P', POSITION, -0.3), Key::cycles('t', TINT)],
-    start,
+    start: Start::Whole(start),
 };
 
 fn start(settings: &Settings, _: &mut Builder) -> Painter {

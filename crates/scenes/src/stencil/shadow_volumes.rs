@@ -1,7 +1,7 @@
 //! Shadows from counting, in the stencil buffer, the faces of shadow volumes in front of or behind each pixel.
 
 use super::{blocks, invisibly, only_where, stencil};
-use crate::definition::Painter;
+use crate::definition::{Painter, Start};
 use crate::kit;
 use crate::kit::camera::{Camera, bearing};
 use crate::kit::patch::Patch;
@@ -21,7 +21,7 @@ pub(crate) static SCENE: Definition = Definition {
     frames: 24,
     parameters: &[METHOD, INSIDE],
     keys: &[Key::cycles('m', METHOD), Key::cycles('i', INSIDE)],
-    start,
+    start: Start::Whole(start),
 };
 
 /// How far volumes reach. They must end before the far plane, or z-fail would miss their caps.

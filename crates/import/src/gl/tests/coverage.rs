@@ -12,6 +12,7 @@ const SOURCES: &[&str] = &[
     include_str!("lists.rs"),
     include_str!("mod.rs"),
     include_str!("pixels.rs"),
+    include_str!("queries.rs"),
     include_str!("state.rs"),
     include_str!("textures.rs"),
     include_str!("windows.rs"),

@@ -7,6 +7,7 @@ mod geometry;
 mod hostile;
 mod lists;
 mod pixels;
+mod queries;
 mod state;
 mod textures;
 mod windows;

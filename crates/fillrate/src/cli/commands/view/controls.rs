@@ -33,14 +33,16 @@ pub enum Switch {
     Compression,
     FastClear,
     EarlyZ,
+    Queries,
 }
 
 impl Switch {
-    pub const ALL: [(Self, char, &str); 4] = [
+    pub const ALL: [(Self, char, &str); 5] = [
         (Self::HierZ, 'h', "hier Z"),
         (Self::Compression, 'c', "compression"),
         (Self::FastClear, 'x', "fast clear"),
         (Self::EarlyZ, 'y', "early Z"),
+        (Self::Queries, 'k', "queries"),
     ];
 
     pub fn of(self, chip: &mut Chip) -> &mut bool {
@@ -49,6 +51,7 @@ impl Switch {
             Self::Compression => &mut chip.hyperz.compression.enabled,
             Self::FastClear => &mut chip.hyperz.fast_clear.enabled,
             Self::EarlyZ => &mut chip.early_z,
+            Self::Queries => &mut chip.queries,
         }
     }
 }
