@@ -1,6 +1,7 @@
 //! The one loop that feeds a log to a chip. Every job runs through it, and watches it with observers.
 
-use crate::{Error, Log, Observer, Result, Selection};
+use crate::schedule::Schedule;
+use crate::{Error, Log, Observer, Result};
 use fillrate_chip::Chip;
 use fillrate_gpu::{DrawCost, Error as GpuError, Frame, Gpu, Options};
 use fillrate_report::FrameReport;
@@ -11,8 +12,8 @@ pub(crate) struct Drawing<'a> {
     pub gpu: Gpu,
     /// Each with the index of its chip.
     pub observers: Vec<(usize, &'a mut dyn Observer)>,
-    /// The frames that observers are shown; all if absent.
-    pub selection: Option<Selection>,
+    /// The frames that observers are shown.
+    pub schedule: Schedule,
     /// The frames that the chip has been through.
     pub frames: FrameCounter,
     /// The latest recorded call.
@@ -22,6 +23,8 @@ pub(crate) struct Drawing<'a> {
     options: Options,
     /// How many commands the chip has taken.
     submitted: usize,
+    /// Some of those belong to the current frame.
+    is_within_frame: bool,
 }
 
 impl<'a> Drawing<'a> {
@@ -32,18 +35,25 @@ impl<'a> Drawing<'a> {
         observers: Vec<(usize, &'a mut dyn Observer)>,
     ) -> Result<Self> {
         observers.iter().for_each(|(_, observer)| observer.request(&mut options));
-        // A live log may grow too long to be started again with pictures.
+        // A live log may grow too long to be started again.
         options.pictures |= log.is_live();
+        let mut schedule = Schedule::default();
+        if log.is_live() || observers.iter().any(|(_, observer)| observer.needs_every_frame()) {
+            schedule.draw_every_frame();
+        } else if options.pictures || options.hashes || options.probe.is_some() {
+            schedule.allow_for_pictures();
+        }
         Ok(Self {
             gpu: Gpu::with_variants(&chips, &options)?,
             observers,
-            selection: None,
+            schedule,
             frames: FrameCounter::default(),
             call: None,
             log: log.clone(),
             chips,
             options,
             submitted: 0,
+            is_within_frame: false,
         })
     }
 
@@ -51,6 +61,9 @@ impl<'a> Drawing<'a> {
     pub fn feed(&mut self, commands: &[Command]) -> Result<Option<Frame>> {
         let mut ended = None;
         for command in commands {
+            if !self.is_within_frame {
+                self.begin_frame()?;
+            }
             for (_, observer) in &mut self.observers {
                 observer.before(command, &mut self.gpu)?;
             }
@@ -58,7 +71,7 @@ impl<'a> Drawing<'a> {
                 self.call = Some(*call);
             }
             ended = self.attempt(|gpu| gpu.submit(command))?;
-            self.frames.advance(command);
+            self.is_within_frame = !self.frames.advance(command);
             self.submitted += 1;
         }
         if self.options.per_draw {
@@ -85,12 +98,12 @@ impl<'a> Drawing<'a> {
 
     /// Whether a frame is one of the selection.
     pub fn selects(&self, frame: &Frame) -> bool {
-        self.selection.as_ref().is_none_or(|selection| selection.contains(frame.index))
+        self.schedule.wants(frame.index)
     }
 
     /// Whether the selection has frames still to come, if there is one.
     pub fn selects_more(&self) -> Option<bool> {
-        self.selection.as_ref().map(|selection| selection.first_from(self.frames.current()).is_some())
+        self.schedule.frames.as_ref().map(|_| self.schedule.next_wanted(self.frames.current()).is_some())
     }
 
     fn show(&mut self, ended: Option<Frame>) -> Result<Option<Frame>> {
@@ -102,24 +115,49 @@ impl<'a> Drawing<'a> {
         Ok(ended)
     }
 
-    /// Takes one step, and takes it again with pictures on if a counter turns out to depend on them.
+    /// Sees to it that a selected frame starts from the pictures of a full run, since observers may look at any moment.
+    fn begin_frame(&mut self) -> Result<()> {
+        let frame = self.frames.current();
+        while self.schedule.wants(frame) && self.gpu.has_stale_pictures() {
+            self.schedule.lengthen_lead();
+            self.restart()?;
+        }
+        self.gpu.set_effort(self.schedule.effort(frame));
+        Ok(())
+    }
+
+    /// Takes one step, and takes it again if a counter turns out to depend on colour or on a frame that was skipped.
     fn attempt(&mut self, step: impl Fn(&mut Gpu) -> Result<Option<Frame>, GpuError>) -> Result<Option<Frame>> {
-        match step(&mut self.gpu) {
-            Err(GpuError::NeedsPictures) if !self.options.pictures => {
-                self.restart_with_pictures()?;
-                Ok(step(&mut self.gpu)?)
+        loop {
+            match step(&mut self.gpu) {
+                Err(GpuError::NeedsPictures) if !self.options.pictures => self.turn_pictures_on(),
+                Ok(Some(frame)) if !frame.exact && self.selects(&frame) => self.schedule.lengthen_lead(),
+                outcome => return Ok(outcome?),
             }
-            outcome => Ok(outcome?),
+            self.restart()?;
         }
     }
 
-    /// Brings a new chip to the same command by reading the log again, so that no caller or observer sees a repeat.
-    fn restart_with_pictures(&mut self) -> Result<()> {
-        tracing::debug!(frame = self.frames.current(), "a counter depends on colour: starting again with pictures");
+    fn turn_pictures_on(&mut self) {
         self.options.pictures = true;
+        self.schedule.allow_for_pictures();
+    }
+
+    /// Brings a new chip to the same command by reading the log again, so that no caller or observer sees a repeat.
+    fn restart(&mut self) -> Result<()> {
+        self.schedule.first = self.schedule.first.max(self.frames.current());
+        tracing::debug!(?self.schedule, self.options.pictures, "too little was drawn: starting again");
         self.gpu = Gpu::with_variants(&self.chips, &self.options)?;
+        self.gpu.set_effort(self.schedule.effort(0));
         for command in self.log.commands_with(&self.options)?.take(self.submitted) {
-            self.gpu.submit(&command?)?;
+            match self.gpu.submit(&command?) {
+                Ok(Some(frame)) => self.gpu.set_effort(self.schedule.effort(frame.index + 1)),
+                Err(GpuError::NeedsPictures) if !self.options.pictures => {
+                    self.turn_pictures_on();
+                    return self.restart();
+                }
+                outcome => drop(outcome?),
+            }
         }
         Ok(())
     }

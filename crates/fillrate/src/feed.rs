@@ -136,6 +136,7 @@ struct Batch {
 
 impl Batch {
     fn refill(&mut self, source: &mut Commands) {
+        let _span = tracing::trace_span!("read").entered();
         self.commands.clear();
         self.bytes = 0;
         while self.commands.len() < BATCH_COMMANDS

@@ -12,6 +12,11 @@ pub trait Observer: Send {
     /// Turns on the options that it needs, such as `pictures` or `per_draw`.
     fn request(&self, _options: &mut Options) {}
 
+    /// Whether it looks at the pictures of frames that are not selected. Otherwise they may never be drawn.
+    fn needs_every_frame(&self) -> bool {
+        false
+    }
+
     /// Sees each command once, before the chip does.
     fn before(&mut self, _command: &Command, _gpu: &mut Gpu) -> Result<()> {
         Ok(())

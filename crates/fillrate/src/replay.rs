@@ -59,16 +59,27 @@ impl Replay {
         Ok(Self { feed, drawn: 0, drawing, ended: false })
     }
 
-    /// Hands over only these frames, and ends after the last of them. They are exactly those of a full run.
+    /// Hands over only these frames, and ends after the last of them. They are exactly those of a full run, though
+    /// the others are drawn only as far as these depend on them.
     #[must_use]
     pub fn with_frames(mut self, frames: Selection) -> Self {
-        self.drawing.selection = Some(frames);
+        self.drawing.schedule.frames = Some(frames);
         self
     }
 
-    /// Runs until a surface has been drawn to or a frame has ended, selected or not. Gives `None` at the end.
+    /// Hands over no further frame before this one. Those on the way are drawn only as far as it depends on them.
+    pub fn skip_to(&mut self, frame: u64) {
+        self.drawing.schedule.first = self.drawing.schedule.first.max(frame);
+    }
+
+    /// Runs until a surface has been drawn to or a frame has ended, within the selected frames. Gives `None` at the end.
     pub fn step(&mut self) -> Result<Option<Step>> {
         self.advance(Command::paints)
+    }
+
+    /// How many frames it has been through, selected or not.
+    pub fn frames_read(&self) -> u64 {
+        self.drawing.frames.count()
     }
 
     /// The colour, depth and stencil as the last frame or step left them, if there is a window and pictures are on.
@@ -89,8 +100,9 @@ impl Replay {
     /// Runs to the end of a frame, or through the first command that `pauses`.
     fn advance(&mut self, pauses: fn(&Command) -> bool) -> Result<Option<Step>> {
         while !self.ended && self.drawing.selects_more() != Some(false) {
+            let is_selected = self.drawing.schedule.wants(self.drawing.frames.current());
             let step = self.feed_some(pauses).inspect_err(|_| self.ended = true)?;
-            if step.is_some() {
+            if is_selected && step.is_some() {
                 return Ok(step);
             }
         }
@@ -123,7 +135,7 @@ impl Iterator for Replay {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             match self.advance(|_| false).transpose()? {
-                Ok(Step::Frame(frame)) if self.drawing.selects(&frame) => return Some(Ok(*frame)),
+                Ok(Step::Frame(frame)) => return Some(Ok(*frame)),
                 Ok(_) => {}
                 Err(error) => return Some(Err(error)),
             }

@@ -130,7 +130,7 @@ impl<'a> Runner<'a> {
             options.per_draw &= is_compared;
             let chips = group.iter().map(|&index| specs[index].chip.clone()).collect();
             let mut drawing = Drawing::new(log, chips, options, observers)?;
-            drawing.selection = frames.cloned();
+            drawing.schedule.frames = frames.cloned();
             drawings.push(drawing);
         }
         Ok(Self {
@@ -231,7 +231,7 @@ impl<'a> Runner<'a> {
                 if self.told_early < Some(report.index) {
                     drawing.report(member.variant, &report)?;
                 }
-                let grade = match drawing.selection {
+                let grade = match drawing.schedule.frames {
                     Some(_) => Grade::Rated,
                     None => Grade::of(class, unsound_on_any.unwrap_or(report.unsound)),
                 };

@@ -62,6 +62,17 @@ impl Selection {
         self.ranges.iter().map(|&(first, last)| last.saturating_add(1).min(end).saturating_sub(first)).sum()
     }
 
+    /// The member that has so many before it.
+    pub(crate) fn nth(&self, mut earlier: u64) -> Option<u64> {
+        for &(first, last) in &self.ranges {
+            if earlier <= last - first {
+                return Some(first + earlier);
+            }
+            earlier -= last - first + 1;
+        }
+        None
+    }
+
     /// Checks it against a log of `count` frames. Gives a note if some members are past the end, and fails if all are.
     pub fn check(&self, log: &Log, count: u64) -> Result<Option<String>> {
         let Some(missing) = self.first_missing(count) else { return Ok(None) };

@@ -25,6 +25,8 @@ pub struct Frame {
     pub samples: u32,
     /// Its figures cannot be trusted on the first chip. A warning says why.
     pub unsound: bool,
+    /// Its costs are those of a run that gives every frame [`Effort::Full`](crate::Effort::Full).
+    pub exact: bool,
     /// What it cost, for each chip of the [`Gpu`](crate::Gpu).
     pub costs: Vec<FrameCost>,
     /// The hashes of what was shown, if [`Options::hashes`](crate::Options::hashes) is on.
@@ -136,6 +138,7 @@ impl View {
 
     pub fn hashes(&self, surfaces: &Surfaces, fork: Fork) -> Hashes {
         const { assert!(cfg!(target_endian = "little"), "words are hashed as they lie in memory") };
+        let _span = tracing::trace_span!("hash").entered();
         let of_color = || {
             let mut color = Xxh3Default::new();
             surfaces.resolve(self.color.id, self.color.pixels(), &mut |rows| color.update(bytemuck::cast_slice(rows)));

@@ -1,5 +1,6 @@
 //! A chip, as its user sees it.
 
+use crate::effort::Effort;
 use crate::error::Error;
 use crate::frame::{Frame, Hashes, Pictures, View};
 use crate::last_draw::LastDraw;
@@ -85,6 +86,20 @@ impl Gpu {
         Ok(self.scheduler.query(fillrate_activity::QueryId(query.0)))
     }
 
+    /// Sets how much of its work the next frame is given, and those after it. Call it between frames.
+    ///
+    /// A later frame may depend on one that was skipped. The chip follows that pixel by pixel, and tells of it by
+    /// [`Frame::exact`] and [`has_stale_pictures`](Self::has_stale_pictures).
+    pub fn set_effort(&mut self, effort: Effort) {
+        self.scheduler.set_effort(effort);
+    }
+
+    /// Whether colour is drawn, and some surface or texture may lack drawing that was skipped. If not, all pictures
+    /// are exact until something is skipped again.
+    pub fn has_stale_pictures(&mut self) -> bool {
+        self.scheduler.has_stale_pictures()
+    }
+
     /// Ends the stream. Drawing after the last present is a last frame.
     pub fn finish(&mut self) -> Result<Option<Frame>, Error> {
         let index = self.frames.current();
@@ -93,10 +108,12 @@ impl Gpu {
     }
 
     fn end_frame(&mut self, index: u64, end: FrameEnd) -> Frame {
-        let view = self.view();
-        let (hashed, color) = (view.filter(|_| self.hashes), view.map(|view| view.color));
+        let (view, is_costed) = (self.view(), self.scheduler.effort() == Effort::Full);
+        let (hashed, color) = (view.filter(|_| self.hashes && is_costed), view.map(|view| view.color));
         let (mut costs, hashes) =
             self.scheduler.end_frame(end, |surfaces, fork| hashed.map(|view| view.hashes(surfaces, fork)));
+        let exact = self.scheduler.take_exactness() && is_costed;
+        let hashes = hashes.filter(|_| !self.has_stale_pictures());
         let unsound = self.frontend.end_frame();
         costs.iter_mut().for_each(|cost| cost.unsound |= unsound);
         let (mut probed, probed_details): (Vec<_>, _) = self.scheduler.take_probed().into_iter().unzip();
@@ -112,6 +129,7 @@ impl Gpu {
             color_bits: color.map_or(0, |color| 8 * color.pixel_bytes()),
             samples: color.map_or(1, |color| color.samples.count()),
             unsound: costs[0].unsound,
+            exact,
             costs,
             hashes,
             probed,
@@ -125,15 +143,15 @@ impl Gpu {
 
     /// Straight after a present, what was shown; otherwise the target as it stands. Asking changes no counter.
     ///
-    /// There are none without a colour surface, or if [`Options::pictures`] is off.
+    /// There are none without a colour surface, if [`Options::pictures`] is off, or if they may be stale.
     pub fn pictures(&mut self) -> Option<Pictures> {
-        let view = self.view().filter(|_| self.scheduler.draws_pictures())?;
+        let view = self.view().filter(|_| self.scheduler.draws_pictures() && !self.has_stale_pictures())?;
         Some(view.pictures(self.scheduler.surfaces(), self.filter))
     }
 
     /// The hashes of what [`pictures`](Self::pictures) would give, for less work.
     pub fn hashes(&mut self) -> Option<Hashes> {
-        let view = self.view().filter(|_| self.scheduler.draws_pictures())?;
+        let view = self.view().filter(|_| self.scheduler.draws_pictures() && !self.has_stale_pictures())?;
         Some(view.hashes(self.scheduler.surfaces(), Fork::Serial))
     }
 

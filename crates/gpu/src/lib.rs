@@ -2,6 +2,7 @@
 //!
 //! A [`Gpu`] takes commands one at a time, from a log or from a running emulator, and hands back each [`Frame`] as it ends.
 
+mod effort;
 mod error;
 mod frame;
 mod gpu;
@@ -11,6 +12,7 @@ mod numbering;
 mod options;
 mod scheduler;
 
+pub use effort::Effort;
 pub use error::Error;
 pub use fillrate_counters::*;
 pub use fillrate_frontend::{ColorBits, Error as LimitError};

@@ -8,7 +8,7 @@ use fillrate_stream::{BlitEffects, Filter, Image, PixelKind, Rect, SurfaceFormat
 
 type Pixel = [u8; 4];
 
-/// Carries a blit out. No queued draw may still read or write its ends.
+/// Carries a blit out. No queued draw may still read or write a surface among its ends.
 pub fn blit(blit: &Blit, surfaces: &mut Surfaces, textures: &mut TextureStore) {
     let Blit { from, to, place, effects } = blit;
     let (rect, destination) = match *to {

@@ -26,9 +26,15 @@ pub struct Task {
 pub(crate) enum Kind {
     Clear(Clear),
     Draw(Arc<Key>, DrawJob),
+    Skipped,
 }
 
 impl Task {
+    /// A task that keeps this one's place and touches no pixel.
+    pub fn skipped(self) -> Self {
+        Self { kind: Kind::Skipped, ..self }
+    }
+
     /// The draw, if it is one.
     pub fn draw(&self) -> Option<&DrawJob> {
         if let Kind::Draw(_, job) = &self.kind { Some(job) } else { None }
@@ -76,6 +82,7 @@ impl Band<'_> {
         {
             (self.origin, self.clear_word) = (task.origin, task.clear_word);
             match &task.kind {
+                Kind::Skipped => {}
                 Kind::Clear(clear) => clear.run(simd, self, first),
                 Kind::Draw(key, job) => {
                     let draw = Draw { key, slots, primitives: job.primitives(), pixels: job.pixels() };

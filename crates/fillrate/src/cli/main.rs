@@ -15,6 +15,7 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::fmt::format::FmtSpan;
 
 /// The exit status of a check that failed.
 const CHECK_FAILED: u8 = 1;
@@ -79,7 +80,9 @@ fn start_logging(verbose: u8) {
         .with_env_filter(filter)
         .with_writer(io::stderr)
         .log_internal_errors(false)
-        .without_time()
+        .with_span_events(FmtSpan::CLOSE)
+        // Lines get no time of day, but spans are still timed.
+        .with_timer(())
         .init();
 }
 

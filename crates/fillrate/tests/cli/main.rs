@@ -16,6 +16,7 @@ mod record;
 mod regression;
 mod replay;
 mod sandbox;
+mod selection;
 mod sweep;
 mod verify;
 #[cfg(target_os = "linux")]

@@ -30,6 +30,7 @@ impl Costing {
     }
 
     pub fn consume(&mut self, batch: &Batch, fork: Fork) {
+        let _span = tracing::trace_span!("cost").entered();
         fork.for_each(&mut self.boards, |board| board.consume(batch));
     }
 

@@ -2,13 +2,16 @@
 
 use super::occlusion::Occlusion;
 use super::queue::{Group, Queue, band_loads};
+use super::stale::Stale;
 use super::threads::Fork;
+use crate::effort::Effort;
 use fearless_simd::Level;
 use fillrate_activity::Batch;
 use fillrate_chip::Chip;
 use fillrate_raster::{Outputs, Probed, Rasterizer};
 use fillrate_stream::SurfaceId;
 use std::cmp::Reverse;
+use tracing::trace_span;
 
 /// A pixel's fragments beyond this many are listed without their detail, which takes a hundred times the memory.
 const MAX_DETAILS: usize = 10_000;
@@ -26,6 +29,8 @@ pub(crate) struct Drawing {
     /// What has touched the probed pixel in this frame.
     pub probed: Vec<Probed>,
     pub occlusion: Occlusion,
+    pub effort: Effort,
+    pub stale: Stale,
     /// The best instruction set that the processor has.
     level: Level,
 }
@@ -41,6 +46,8 @@ impl Drawing {
             target: None,
             probed: Vec::new(),
             occlusion: Occlusion::default(),
+            effort: Effort::Full,
+            stale: Stale::new(outputs.pictures),
             level,
         }
     }
@@ -48,7 +55,7 @@ impl Drawing {
     /// Draws the next batch of the queue, and leaves its record in `batch`. Nothing may be queued from then until the
     /// queue is empty.
     pub fn draw_batch(&mut self, batch: &mut Batch, fork: Fork) {
-        fork.for_each(self.queue.untransformed(), Group::transform);
+        trace_span!("transform").in_scope(|| fork.for_each(self.queue.untransformed(), Group::transform));
         batch.clear();
         // A probe must know which draw each fragment is of.
         let list = self.queue.take_batch(&mut batch.events, self.outputs.probe.is_none());
@@ -59,13 +66,20 @@ impl Drawing {
                 let loads = band_loads(&list);
                 bands.sort_by_key(|band| Reverse(loads[band.index as usize]));
             }
-            fork.for_each(&mut bands, |band| band.draw(self.level, &list));
+            trace_span!("raster").in_scope(|| fork.for_each(&mut bands, |band| band.draw(self.level, &list)));
             for (fragment, detail) in bands.into_iter().flat_map(|band| band.probed) {
                 self.probed.push((fragment, detail.filter(|_| self.probed.len() < MAX_DETAILS)));
             }
             self.raster.join_bands(depth, &mut batch.bands);
         }
         self.occlusion.read(batch);
+        if let Some(target) = self.target {
+            self.stale.drawn(target, batch, self.queue.is_empty());
+        }
+        if self.effort != Effort::Full {
+            // The events alone keep track of what is in video memory.
+            batch.clear_blocks();
+        }
         if self.queue.is_empty() {
             self.occlusion.pending = false;
             self.queue.reset();

@@ -7,10 +7,12 @@ mod costing;
 mod drawing;
 mod occlusion;
 mod queue;
+mod stale;
 mod threads;
 
 pub(crate) use threads::Fork;
 
+use crate::effort::Effort;
 use crate::error::Error;
 use crate::options::Options;
 use costing::Costing;
@@ -27,6 +29,9 @@ use threads::Threads;
 const MAX_QUEUED_BYTES: u64 = 256 << 20;
 /// It is also drawn when it keeps this much of freed textures alive, or a quarter of the memory limit.
 const MAX_LINGERING_BYTES: u64 = 32 << 20;
+/// A texture level up to this size is copied when it is changed while queued draws need it. For a larger one, the queue
+/// is drawn. Lightmaps are small, and change dozens of times in a frame.
+const MAX_COPIED_BYTES: u64 = 256 << 10;
 
 /// The two halves, and the record on its way from one to the other.
 struct Halves {
@@ -84,7 +89,8 @@ impl Scheduler {
         if self.must_flush_before(&job) {
             self.flush();
         }
-        let Drawing { raster, outputs, .. } = &mut self.halves.drawing;
+        let Drawing { raster, outputs, effort, stale, .. } = &mut self.halves.drawing;
+        stale.follow(&job);
         match job {
             Job::Record(work) => self.record(work)?,
             Job::CreateSurface { surface, keep } => raster.surfaces.create(&surface, keep, &self.chips[0]),
@@ -98,7 +104,10 @@ impl Scheduler {
             Job::Show { .. } => {}
             Job::Clear(job) => {
                 let (task, work) = raster.plan_clear(&job, self.next);
-                self.queue(target(&job.color, &job.depth), task, work)?;
+                // A program may clear stencil once and never again. Skipping that would leave it stale for good.
+                let skipped = *effort == Effort::Skip && job.clear.stencil.is_none();
+                stale.clear(&job, &work, skipped);
+                self.queue(target(&job.color, &job.depth), if skipped { task.skipped() } else { task }, work)?;
             }
             Job::Draw(job) => self.draw(job)?,
         }
@@ -113,8 +122,9 @@ impl Scheduler {
             Job::Record(_) | Job::CreateLevel(_) | Job::DeleteLevel(_) | Job::DeleteTexture(_) => false,
             Job::CreateSurface { .. } | Job::WidenDepth(_) | Job::DeleteSurface(_) | Job::Show { .. } => true,
             Job::Blit(Blit { from: BlitSource::Surface(..), .. } | Blit { to: BlitTarget::Surface(..), .. }) => true,
-            // Queued draws must see the old texels, and waiting for them is cheaper than copying a large level.
-            Job::Blit(Blit { to: BlitTarget::Texture(level, _), .. }) => raster.textures.is_in_use(level.name),
+            Job::Blit(Blit { to: BlitTarget::Texture(level, _), .. }) => {
+                raster.textures.bytes_in_use(level.name) > MAX_COPIED_BYTES
+            }
             Job::Clear(clear) => changes_target(&clear.color, &clear.depth),
             Job::Draw(draw) => {
                 let reads_surface = draw.pixels().is_some_and(|pixels| pixels.source.is_some());
@@ -136,8 +146,15 @@ impl Scheduler {
             self.flush();
         }
         self.queued_bytes += bytes;
-        let (task, work) = self.halves.drawing.raster.plan_draw(job, self.next);
-        self.queue(target, task, work)
+        let Drawing { raster, effort, stale, .. } = &mut self.halves.drawing;
+        let skipped = *effort == Effort::Skip;
+        stale.draw(&job, skipped);
+        let (task, mut work) = raster.plan_draw(job, self.next);
+        if let (Work::Draw(draw), Effort::Draw | Effort::Skip) = (&mut work, effort) {
+            // It spares the vertex cache its work.
+            draw.vertices.indices = None;
+        }
+        self.queue(target, if skipped { task.skipped() } else { task }, work)
     }
 
     fn queue(&mut self, target: Target, task: Task, work: Work) -> Result<(), Error> {
@@ -203,6 +220,24 @@ impl Scheduler {
             self.flush();
         }
         self.halves.drawing.occlusion.result(query)
+    }
+
+    /// Says whether nothing that was skipped has touched the counters since the last call.
+    pub fn take_exactness(&mut self) -> bool {
+        self.halves.drawing.stale.take_exactness()
+    }
+
+    pub fn has_stale_pictures(&mut self) -> bool {
+        self.flush();
+        self.draws_pictures() && self.halves.drawing.stale.any()
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.halves.drawing.effort
+    }
+
+    pub fn set_effort(&mut self, effort: Effort) {
+        self.halves.drawing.effort = effort;
     }
 
     pub fn draws_pictures(&self) -> bool {

@@ -24,7 +24,7 @@ pub(crate) struct BoundTexture {
 pub struct TextureStore {
     /// Each texture's levels, by [`position`].
     textures: FxHashMap<TextureId, Vec<Option<Arc<Texels>>>>,
-    /// Bytes of levels that were freed while queued draws held them.
+    /// Bytes of levels that were freed or replaced while queued draws held them.
     lingering: u64,
 }
 
@@ -60,9 +60,9 @@ impl TextureStore {
         std::mem::take(&mut self.lingering)
     }
 
-    /// Whether a queued draw samples this level.
-    pub fn is_in_use(&self, name: TextureLevel) -> bool {
-        self.get(name).is_some_and(|texels| Arc::strong_count(texels) > 1)
+    /// The bytes of a level if a queued draw samples it, and otherwise 0. Writing to it then makes a copy.
+    pub fn bytes_in_use(&self, name: TextureLevel) -> u64 {
+        self.get(name).map_or(0, shared_bytes)
     }
 
     fn get(&self, name: TextureLevel) -> Option<&Arc<Texels>> {
@@ -105,6 +105,7 @@ impl TextureStore {
 
     /// Replaces a rectangle of the log's texels that lies inside a level and is not empty.
     pub(crate) fn write(&mut self, level: &LevelInfo, rect: Rect, texels: &[[u8; 4]]) {
+        self.lingering += self.bytes_in_use(level.name);
         let entry = self.textures.get_mut(&level.name.texture).and_then(|levels| levels.get_mut(position(level.name)));
         let Some(stored_texels) = entry.and_then(Option::as_mut).map(Arc::make_mut) else { return };
         let stored = level.stored_rect(rect);
@@ -136,5 +137,9 @@ fn at(texels: &Texels, level: &LevelInfo, x: u32, y: u32) -> [u8; 4] {
 }
 
 fn held_bytes(freed: Option<Arc<Texels>>) -> u64 {
-    freed.filter(|texels| Arc::strong_count(texels) > 1).map_or(0, |texels| size_of_val(texels.words()) as u64)
+    freed.as_ref().map_or(0, shared_bytes)
+}
+
+fn shared_bytes(texels: &Arc<Texels>) -> u64 {
+    if Arc::strong_count(texels) > 1 { size_of_val(texels.words()) as u64 } else { 0 }
 }

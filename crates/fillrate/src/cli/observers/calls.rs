@@ -63,6 +63,10 @@ impl Observer for CallPictures {
         options.pictures = true;
     }
 
+    fn needs_every_frame(&self) -> bool {
+        true
+    }
+
     fn before(&mut self, command: &Command, gpu: &mut Gpu) -> Result<()> {
         match *command {
             Command::Call(call) => {

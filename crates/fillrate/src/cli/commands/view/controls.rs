@@ -7,8 +7,16 @@ use minifb::{InputCallback, Key, MouseButton, MouseMode, Window};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 /// The keys that every log has, but for those of the [`Switch`]es, which are shown with their state.
-pub const HELP: [&str; 8] =
-    ["Space pause", "Left/Right frame", "Up/Down draw", "Home", "Tab chip", "1-7 view", "Click inspect", "q quit"];
+pub const HELP: [&str; 8] = [
+    "Space pause",
+    "Left/Right frame",
+    "Up/Down draw",
+    "PgUp/PgDn/Home/End",
+    "Tab chip",
+    "1-7 view",
+    "Click inspect",
+    "q quit",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -76,6 +84,9 @@ impl Action {
             Key::Down => Self::Step(Step::NextDraw),
             Key::Up => Self::Step(Step::PreviousDraw),
             Key::Home => Self::Step(Step::Start),
+            Key::End => Self::Step(Step::End),
+            Key::PageDown => Self::Step(Step::JumpForward),
+            Key::PageUp => Self::Step(Step::JumpBack),
             Key::Tab => Self::NextChip,
             Key::Escape => Self::Quit,
             _ => return None,

@@ -1,4 +1,5 @@
-//! Moves about in a log. A chip can only go forward, so going back, or changing anything, replays from the start.
+//! Moves about in a log. A chip can only go forward, so going back, or changing anything, reads the log from its start.
+//! Frames on the way are skipped.
 
 use anyhow::Result;
 use fillrate::report::Inspection;
@@ -11,8 +12,14 @@ pub enum Step {
     PreviousFrame,
     NextDraw,
     PreviousDraw,
+    JumpForward,
+    JumpBack,
     Start,
+    End,
 }
+
+/// How many frames a jump goes.
+const JUMP_FRAMES: u64 = 25;
 
 /// A moment in a log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +68,7 @@ impl Player {
         let frames = frames.map_or_else(|| "0-".parse(), Ok)?;
         let mut cursor = Cursor::new(&log, &chips[0], &options)?;
         let Some(snapshot) = cursor.run_to(start(&frames))? else {
-            frames.check(&log, cursor.reached.frame)?;
+            frames.check(&log, cursor.replay.frames_read())?;
             anyhow::bail!("{} has no frames", log.name());
         };
         Ok(Self { log, chips, options, frames, cursor, snapshot })
@@ -123,6 +130,9 @@ impl Player {
             Step::NextDraw => Some(at(draws + 1)(frame)),
             Step::PreviousDraw if done > 1 => Some(at(done - 1)(frame)),
             Step::PreviousDraw | Step::PreviousFrame => earlier.map(at(WHOLE)),
+            Step::JumpBack => last_below(&self.frames, (frame + 1).saturating_sub(JUMP_FRAMES)).map(at(WHOLE)),
+            Step::JumpForward => return self.jump(frame + JUMP_FRAMES),
+            Step::End => return self.jump(u64::MAX),
             Step::Start => None,
         };
         if goal.map_or(Ok(false), |goal| self.go_to(goal))? {
@@ -132,6 +142,18 @@ impl Player {
         let first = if step == Step::NextDraw { at(1)(first.frame) } else { first };
         if first != self.snapshot.place {
             self.go_to(first)?;
+        }
+        Ok(())
+    }
+
+    /// Goes to the first frame from this one on, or to the last if there is none.
+    fn jump(&mut self, frame: u64) -> Result<()> {
+        let whole = |frame| Position { frame, draws: WHOLE };
+        let goal = self.frames.first_from(frame).or(last_below(&self.frames, frame)).unwrap_or(frame);
+        if !self.go_to(whole(goal))?
+            && let Some(last) = last_below(&self.frames, self.cursor.replay.frames_read())
+        {
+            self.go_to(whole(last))?;
         }
         Ok(())
     }
@@ -186,6 +208,8 @@ impl Cursor {
 
     /// Stops at `goal`, or at the end of its frame if that comes first.
     fn run_to(&mut self, goal: Position) -> Result<Option<Snapshot>> {
+        self.replay.skip_to(goal.frame);
+        self.reached = self.reached.max(Position { frame: goal.frame, draws: 0 });
         while let Some(step) = self.replay.step()? {
             let Position { frame, draws } = self.reached;
             let (place, moment) = match step {
@@ -233,6 +257,14 @@ mod tests {
         assert_eq!(frames("0-", &[NextFrame, NextFrame, NextFrame, PreviousFrame]), [1, 2, 0, 0]);
         assert_eq!(frames("0,2,9", &[NextFrame, PreviousFrame, NextFrame, NextFrame]), [2, 0, 2, 0]);
         assert!(!player("1").next_frame().unwrap());
+    }
+
+    #[test]
+    fn jumps_stop_at_either_end() {
+        use Step::{End, JumpBack, JumpForward, Start};
+        let places = walk(&mut player("0-"), &[End, JumpBack, JumpForward, JumpForward, Start]);
+        assert_eq!(places, [2, 0, 2, 2, 0].map(|frame| (frame, WHOLE)));
+        assert_eq!(walk(&mut player("0,1,9"), &[End]), [(1, WHOLE)]);
     }
 
     #[test]
