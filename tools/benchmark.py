@@ -2,31 +2,33 @@
 """Times fillrate beside Mesa's llvmpipe, whole process against whole process, in one run on the same cores.
 
     cargo build --release
-    xvfb-run -s "-screen 0 1600x1200x24" tools/benchmark.py GAME.trace [OTHER.trace ...]
+    xvfb-run -s "-screen 0 1600x1200x24" tools/benchmark.py GAME.trace [OTHER.trace ...] [--write]
 
-The first trace gets every measurement; each other one gets `replay --hashes` against `glretrace -b`. The commands of a
-group take turns, so that a busy machine slows them alike. Needs Debian's apitrace, xvfb and libgl1-mesa-dri.
+The first trace gets every measurement; each other one gets `replay --hashes`. The commands of a group take turns, so
+that a busy machine slows them alike. Needs Debian's apitrace, xvfb and libgl1-mesa-dri.
 """
 
 import argparse
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CHIPS = ["tnt", "tnt2", "geforce256-ddr", "radeon-ddr"]
-TRIANGLE = """(version: 1, commands: [
-    Window(),
-    Draw(vertices: (position: [[-0.5, -0.5], [0.5, -0.5], [0.0, 0.5]])),
-])"""
+PAGE = ROOT / "docs/performance.md"
+BEGIN, END = "<!-- begin: tools/benchmark.py -->", "<!-- end: tools/benchmark.py -->"
+SPAN = re.compile(r"(\w+): \S+: close time\.busy=([\d.]+)(\w+)")
+SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
+PROJECTED_CORES = 8
 
 Command = Sequence[str | Path]
 
@@ -35,28 +37,35 @@ Command = Sequence[str | Path]
 class Usage:
     seconds: float
     megabytes: float
+    errors: str = ""
 
 
-def run_once(command: Command) -> Usage:
+def run_once(command: Command, **environment: str) -> Usage:
     """Runs a command to its end, and stops the benchmark if it fails."""
-    with tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryFile() as file:
         start = time.perf_counter()
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=file, env=os.environ | environment)
         _, status, resources = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
-        if status:
-            errors.seek(0)
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read().decode(errors='replace')}")
-    return Usage(seconds, resources.ru_maxrss * 1024 / 1e6)
+        file.seek(0)
+        errors = file.read().decode(errors="replace")
+    if status:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{errors}")
+    return Usage(seconds, resources.ru_maxrss * 1024 / 1e6, errors)
 
 
-def row(work: str, figure: str, detail: str = "") -> None:
-    print(f"| {work} | {figure} | {detail} |", flush=True)
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
-def ratio_row(work: str, ours: Usage, theirs: Usage) -> None:
-    detail = f"{ours.seconds:.2f} s against {theirs.seconds:.2f} s; {ours.megabytes:.0f} MB"
-    row(work, f"{ours.seconds / theirs.seconds:.2f} x", detail)
+def against(work: str, ours: Usage, peer: Usage) -> str:
+    times = f"{ours.seconds:.2f} s", f"{peer.seconds:.2f} s"
+    return row(work, f"{ours.seconds / peer.seconds:.2f}", *times, f"{ours.megabytes:.0f} MB")
+
+
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else 'an unnamed processor'}"
 
 
 @dataclass(frozen=True)
@@ -76,63 +85,74 @@ class Bench:
     def replay(self, log: str | Path, *flags: str) -> Command:
         return [self.fillrate, "replay", log, *flags]
 
-    def against_llvmpipe(self, trace: Path) -> None:
-        log = self.scratch / "converted.frlog"
-        run_once([self.fillrate, "convert", trace, log])
+    def report(self, game: Path, others: Sequence[Path]) -> Iterator[str]:
+        yield f"Medians of {self.runs} runs on {machine()}. The log is `{game.name}` unless another is named."
+        yield ""
+        yield row("Work", "Against llvmpipe", "fillrate", "llvmpipe", "Peak memory")
+        yield "|---|--:|--:|--:|--:|"
+        yield from self.game(game)
+        for trace in others:
+            llvmpipe, ours = self.medians(["glretrace", "-b", trace], self.replay(trace, "--hashes"))
+            yield against(f"`{trace.name}`, `--hashes`", ours, llvmpipe)
+        yield ""
+        yield row("Scaling", "Result")
+        yield "|---|--:|"
+        yield from self.length()
+        yield from self.cores(game)
+
+    def game(self, trace: Path) -> Iterator[str]:
+        report = subprocess.run(self.replay(trace, "--json", "-"), check=True, capture_output=True).stdout
+        last = str(json.loads(report)["frames"][-1]["index"])
+        compare = [self.fillrate, "compare", trace, "--chip", "tnt", "--chip", "radeon-ddr"]
         works = {
-            f"{name}, `{chip}`": self.replay(source, "--chip", chip, *flags)
-            for name, source, flags in [
-                ("`--hashes`", trace, ["--hashes"]),
-                ("figures only", trace, []),
-                ("figures only, from `.frlog`", log, []),
-            ]
-            for chip in ["tnt", "radeon-ddr"]
+            "`compare` of `tnt` and `radeon-ddr`, explained": compare,
+            f"`replay --frames {last}`": self.replay(trace, "--frames", last),
+            "`replay --sample 10`": self.replay(trace, "--sample", "10"),
+            "`replay --hashes`": self.replay(trace, "--hashes"),
+            "`replay`, figures only": self.replay(trace),
         }
         llvmpipe, *ours = self.medians(["glretrace", "-b", trace], *works.values())
         for work, usage in zip(works, ours, strict=True):
-            ratio_row(f"{work}, against llvmpipe", usage, llvmpipe)
-        report = subprocess.run(self.replay(trace, "--json", "-"), check=True, capture_output=True).stdout
-        ratio_row("`--hashes`, against the simulated `tnt`", ours[0], Usage(json.loads(report)["total"]["seconds"], 0))
+            yield against(work, usage, llvmpipe)
 
-    def scaling(self, trace: Path) -> None:
-        alone, threaded = (self.replay(trace, "--hashes", "--threads", count) for count in "12")
-        one, two, pair = self.medians(alone, threaded, ["sh", "-c", '"$@" & "$@" && wait $!', "sh", *alone])
-        ratio_row("one thread against two", one, two)
-        in_turn = Usage(2 * one.seconds, one.megabytes)
-        ratio_row("what the two cores can give: two one-thread runs in turn against at once", in_turn, pair)
-        chips = [flag for chip in CHIPS for flag in ("--chip", chip)]
-        together, *apart = self.medians(
-            [self.fillrate, "compare", trace, *chips], *(self.replay(trace, "--chip", chip) for chip in CHIPS)
-        )
-        ratio_row("`compare` of four chips against four replays", together, Usage(sum(u.seconds for u in apart), 0))
-        clocks = "memory.mhz=" + ",".join(str(mhz) for mhz in range(100, 180, 5))
-        sweep, small, large = self.medians(
-            [self.fillrate, "sweep", trace, "--chip", "tnt", "--vary", clocks, "--csv", "-"],
-            *(self.replay(trace, "--hashes", "--size", size) for size in ["640x480", "1600x1200"]),
-        )
-        ratio_row("`sweep` of 16 memory clocks against one `--hashes`", sweep, small)
-        ratio_row("1600x1200 against 640x480 (6.25 x the pixels)", large, small)
-
-    def long_and_short(self) -> None:
+    def length(self) -> Iterator[str]:
         logs = [self.scratch / f"{frames}.frlog" for frames in (50, 500)]
         for log in logs:
             run_once([self.fillrate, "convert", f"scene:arena,frames={log.stem}", log])
         short, long = self.medians(*(self.replay(log, "--hashes") for log in logs))
-        ratio_row("500 frames of `arena` against 50", long, short)
-        row("the same, peak memory", f"{long.megabytes / short.megabytes:.2f} x", f"against {short.megabytes:.0f} MB")
-        triangle = self.scratch / "triangle.ron"
-        triangle.write_text(TRIANGLE)
-        verify, smallest = self.medians([self.fillrate, "verify", ROOT / "test-vectors"], self.replay(triangle))
-        row("`verify`", f"{verify.seconds:.2f} s")
-        row("a one-triangle log", f"{smallest.seconds * 1000:.0f} ms")
+        yield row("500 frames of `arena` against 50: time", f"{long.seconds / short.seconds:.1f} times")
+        yield row("The same: peak memory", f"{long.megabytes / short.megabytes:.2f} times")
 
-    def others(self, traces: Sequence[Path]) -> None:
-        ratios = []
-        for trace in traces:
-            llvmpipe, ours = self.medians(["glretrace", "-b", trace], self.replay(trace, "--hashes"))
-            ratio_row(f"`{trace.stem}`", ours, llvmpipe)
-            ratios.append(ours.seconds / llvmpipe.seconds)
-        row("their geometric mean", f"{statistics.geometric_mean(ratios):.2f} x", f"the most is {max(ratios):.2f} x")
+    def cores(self, trace: Path) -> Iterator[str]:
+        alone, threaded = (self.replay(trace, "--hashes", "--threads", count) for count in "12")
+        one, two = self.medians(alone, threaded)
+        yield row("`--hashes` on two threads against one: speed", f"{one.seconds / two.seconds:.2f} times")
+
+        # On one thread no two spans overlap, so their times add up.
+        traced, spans = run_once(alone, RUST_LOG="fillrate_gpu=trace,fillrate::feed=trace"), Counter()
+        for name, amount, unit in SPAN.findall(traced.errors):
+            spans[name] += float(amount) * SECONDS[unit]
+        if not spans["raster"]:
+            sys.exit(f"{self.fillrate} wrote no spans; it must be built from this checkout")
+        work = traced.seconds - spans["read"]
+        pooled = spans["transform"] + spans["raster"] + spans["cost"] + spans["hash"]
+        serial = work - pooled
+        yield row("Reading and decompression, of the time on one thread", f"{spans['read'] / traced.seconds:.0%}")
+        yield row("Of the rest, serial: the driver and the queue, while the pool waits", f"{serial / work:.0%}")
+        yield row("Of the rest, costing: one thread, beside the drawing", f"{spans['cost'] / work:.0%}")
+        least = max(spans["read"], serial + max(spans["cost"], pooled / PROJECTED_CORES))
+        yield row(
+            f"Projection from these shares, not measured: the most that {PROJECTED_CORES} cores can gain",
+            f"{traced.seconds / least:.1f} times",
+        )
+
+
+def write_page(lines: Sequence[str]) -> None:
+    before, _, rest = PAGE.read_text().partition(BEGIN)
+    _, found, after = rest.partition(END)
+    if not found:
+        sys.exit(f"{PAGE} lacks the lines {BEGIN} and {END}")
+    PAGE.write_text("\n".join([before + BEGIN, "", *lines, "", END + after]))
 
 
 def main() -> None:
@@ -140,23 +160,23 @@ def main() -> None:
     parser.add_argument("traces", nargs="+", type=Path, help="OpenGL recordings")
     parser.add_argument("--bin", type=Path, default=ROOT / "target/release/fillrate", help="the binary to time")
     parser.add_argument("--runs", type=int, default=5, help="measured runs of each command")
-    parser.add_argument("--quick", action="store_true", help="leave out the measurements of scaling")
+    parser.add_argument("--write", action="store_true", help="also put the tables into docs/performance.md")
     args = parser.parse_args()
+    if args.runs < 1:
+        parser.error("--runs must be at least 1")
     if not args.bin.is_file():
         sys.exit(f"{args.bin} is not built; run cargo build --release")
     if not shutil.which("glretrace") or "DISPLAY" not in os.environ:
         sys.exit("glretrace and a display are needed; install apitrace and xvfb, and run this under xvfb-run")
     os.environ.update(LIBGL_ALWAYS_SOFTWARE="1", GALLIUM_DRIVER="llvmpipe")
-    first, *rest = args.traces
-    print("| Work | Result | Detail |\n|---|---|---|")
+    game, *others = args.traces
+    lines = []
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.bin, args.runs, Path(scratch))
-        bench.against_llvmpipe(first)
-        if not args.quick:
-            bench.scaling(first)
-            bench.long_and_short()
-        if others := [trace for trace in rest if trace != first]:
-            bench.others(others)
+        for line in Bench(args.bin, args.runs, Path(scratch)).report(game, others):
+            print(line, flush=True)
+            lines.append(line)
+    if args.write:
+        write_page(lines)
 
 
 if __name__ == "__main__":

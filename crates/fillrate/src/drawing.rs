@@ -103,7 +103,7 @@ impl<'a> Drawing<'a> {
 
     /// Whether the selection has frames still to come, if there is one.
     pub fn selects_more(&self) -> Option<bool> {
-        self.schedule.frames.as_ref().map(|_| self.schedule.next_wanted(self.frames.current()).is_some())
+        self.schedule.frames.as_ref().map(|frames| frames.first_from(self.frames.current()).is_some())
     }
 
     fn show(&mut self, ended: Option<Frame>) -> Result<Option<Frame>> {

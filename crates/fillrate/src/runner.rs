@@ -11,6 +11,7 @@ use fillrate_chip::Chip;
 use fillrate_gpu::{Frame, Options};
 use fillrate_report::{FrameReport, Phase, Run};
 use std::collections::{HashMap, VecDeque};
+use std::num::NonZeroU64;
 
 /// A chip to run.
 pub(crate) struct RunSpec<'a> {
@@ -45,15 +46,31 @@ pub(crate) struct Results {
 
 /// Runs `log` up to the last frame that is wanted. Pictures are drawn only for observers that ask for them.
 pub(crate) fn run(log: &Log, specs: Vec<RunSpec>, options: &Options, frames: Option<&Selection>) -> Result<Results> {
-    let mut runner = Runner::new(log, specs, options, frames)?;
+    run_sample(log, specs, options, frames, NonZeroU64::MIN)
+}
+
+/// The same for one in `every` of the frames.
+pub(crate) fn run_sample(
+    log: &Log,
+    specs: Vec<RunSpec>,
+    options: &Options,
+    frames: Option<&Selection>,
+    every: NonZeroU64,
+) -> Result<Results> {
+    let mut runner = Runner::new(log, specs, options)?;
+    for Drawing { schedule, .. } in &mut runner.drawings {
+        (schedule.frames, schedule.every) = (frames.cloned(), every);
+    }
     let mut feed = Feed::new(log, options)?;
     while runner.advance(&mut feed)? {}
     runner.read_until_classified(&mut feed)?;
 
     let note = frames.map(|frames| frames.check(log, runner.drawings[0].frames.count())).transpose()?.flatten();
     let finish = |member: Member| member.tally.finish(runner.drawings[member.drawing].gpu.warnings(member.variant));
-    let runs = runner.members.into_iter().map(finish).collect();
-    Ok(Results { runs, phases: if frames.is_some() { Vec::new() } else { runner.classifier.phases() }, note })
+    let mut runs: Vec<Run> = runner.members.into_iter().map(finish).collect();
+    runs.iter_mut().for_each(|run| run.sample = every.get());
+    let is_whole = frames.is_none() && every == NonZeroU64::MIN;
+    Ok(Results { runs, phases: if is_whole { runner.classifier.phases() } else { Vec::new() }, note })
 }
 
 /// The indices of chips that draw alike, in the order of each group's first member.
@@ -103,7 +120,7 @@ struct Member {
 }
 
 impl<'a> Runner<'a> {
-    fn new(log: &Log, mut specs: Vec<RunSpec<'a>>, options: &Options, frames: Option<&Selection>) -> Result<Self> {
+    fn new(log: &Log, mut specs: Vec<RunSpec<'a>>, options: &Options) -> Result<Self> {
         let groups = group_by_drawing(specs.iter().map(|spec| &spec.chip));
         let threads = thread_count(options);
         tracing::debug!(log = log.name(), drawings = groups.len(), threads, "running");
@@ -129,9 +146,7 @@ impl<'a> Runner<'a> {
             options.hashes &= is_compared;
             options.per_draw &= is_compared;
             let chips = group.iter().map(|&index| specs[index].chip.clone()).collect();
-            let mut drawing = Drawing::new(log, chips, options, observers)?;
-            drawing.schedule.frames = frames.cloned();
-            drawings.push(drawing);
+            drawings.push(Drawing::new(log, chips, options, observers)?);
         }
         Ok(Self {
             log: log.clone(),

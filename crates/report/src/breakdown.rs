@@ -25,6 +25,10 @@ pub struct Breakdown {
     pub to_seconds: f64,
     /// The figures of either chip are unsound, so a step may also change how much work is done.
     pub unsound: bool,
+    /// The frames on which the parts were measured, if those are only some of the rated ones. What the whole
+    /// difference adds to theirs is spread over the parts by their size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<Vec<u64>>,
     /// One for each part of a chip. Their seconds sum to the difference.
     pub steps: Vec<BreakdownStep>,
 }
@@ -85,6 +89,7 @@ impl Breakdown {
             from_seconds: from.rated.frame_seconds(),
             to_seconds: to.rated.frame_seconds(),
             unsound: from.is_unsound() || to.is_unsound(),
+            sample: None,
             steps,
         }
     }
@@ -100,7 +105,12 @@ impl Breakdown {
         });
         let clauses: Vec<_> = clauses.collect();
         let (from, to) = (&self.from, &self.to);
-        (!clauses.is_empty()).then(|| format!("From {from} to {to}, the largest part is {}.", clauses.join(", then ")))
+        let sample = self.sample.as_ref().map(|frames| {
+            let count = frames.len();
+            format!(" The parts were measured on a sample of {count} frames, and scaled; --sample 1 takes all.")
+        });
+        let (parts, sample) = (clauses.join(", then "), sample.unwrap_or_default());
+        (!clauses.is_empty()).then(|| format!("From {from} to {to}, the largest part is {parts}.{sample}"))
     }
 }
 

@@ -124,6 +124,11 @@ impl Rows<'_> {
 fn speed(rows: &mut Rows) {
     rows.add("Frame rate", "The rated frames divided by their time.", |run| Some(run.frame_rate()));
     rows.add("Likely range", RANGE, |run| Some(run.speed().range()));
+    rows.add(
+        "Sampling error",
+        "How far the rate of all frames may be from this, at 95% confidence.",
+        Run::sampling_error,
+    );
     rows.add("Frames rated", "The sound frames of steady play. All figures here are over these.", |run| {
         (run.rated.frames < run.total.frames).then(|| format!("{} of {}", run.rated.frames, run.total.frames))
     });

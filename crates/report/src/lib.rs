@@ -20,6 +20,7 @@ pub mod regression;
 mod report;
 pub mod rows;
 mod run;
+mod sampling;
 mod sensitivity;
 mod summary;
 pub mod sweep;

@@ -55,6 +55,9 @@ impl LogId {
 pub struct Overrides {
     /// The frames that are reported.
     pub frames: Option<String>,
+    /// One in so many of those is reported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<u64>,
     /// The window's width and height.
     pub size: Option<(u32, u32)>,
     /// Bits of colour a pixel.
@@ -100,7 +103,8 @@ impl Report {
         let (frames, Totals { size: (width, height), .. }) = (self.runs[0].total.frames, &self.runs[0].rated);
         let chosen = self.settings.frames.as_ref().map(|list| format!(" ({list})")).unwrap_or_default();
         let textures = self.settings.texture_bits.map(|bits| format!(", with {bits}-bit textures")).unwrap_or_default();
-        format!("{}{chosen} at {width}x{height}{textures}", units::count(frames, "frame"))
+        let sample = self.settings.sample.map(|every| format!(", a sample of one in {every},")).unwrap_or_default();
+        format!("{}{chosen}{sample} at {width}x{height}{textures}", units::count(frames, "frame"))
     }
 
     /// What must be said before any figure, if some frames are unsound.

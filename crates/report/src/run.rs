@@ -1,6 +1,6 @@
 //! The figures of one log on one chip.
 
-use crate::units;
+use crate::{sampling, units};
 use fillrate_chip::Chip;
 use fillrate_gpu::{DrawCost, Frame, FrameCost, Hashes, Stats, Warning, WarningKind};
 use serde::{Serialize, Serializer};
@@ -25,6 +25,8 @@ pub struct Run {
     pub frames: Vec<FrameReport>,
     /// The share by which its rates may be off.
     pub error: f64,
+    /// One frame in so many was run.
+    pub sample: u64,
 }
 
 /// The headline rate of a run.
@@ -37,6 +39,10 @@ pub struct Speed {
     pub fps_low: f64,
     /// The high end.
     pub fps_high: f64,
+    /// The share by which the rate of all frames may differ, at 95% confidence, if these are a sample of two or more.
+    /// The range includes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sampling_error: Option<f64>,
     /// The rate of the slowest of them.
     pub min_fps: f64,
     /// How many they are.
@@ -75,6 +81,8 @@ pub struct Totals {
     pub loading_frames: u64,
     /// The number and the seconds of the slowest.
     pub slowest: (u64, f64),
+    /// The sum of the squares of their seconds.
+    pub squared_seconds: f64,
     /// The pixels of their windows, each as often as it has samples.
     pub pixels: u64,
     /// The size of the last.
@@ -156,6 +164,7 @@ impl Totals {
             self.slowest = (frame.index, frame.stats.seconds);
         }
         self.stats += &frame.stats;
+        self.squared_seconds += frame.stats.seconds * frame.stats.seconds;
         self.frames += 1;
         self.unsound_frames += u64::from(frame.unsound);
         self.loading_frames += u64::from(frame.loading);
@@ -186,6 +195,7 @@ impl Run {
             warnings: Vec::new(),
             frames: Vec::new(),
             error: chip.rate_error(),
+            sample: 1,
         }
     }
 
@@ -193,11 +203,30 @@ impl Run {
     pub fn speed(&self) -> Speed {
         let Totals { frames, stats, slowest: (_, slowest), .. } = self.rated;
         let (fps, min_fps) = (frames as f64 / stats.seconds, 1.0 / slowest);
-        let (fps_low, fps_high) = (fps * (1.0 - self.error), fps * (1.0 + self.error));
+        let sampling_error = sampling::error(&self.rated, self.sample).filter(|_| self.sample > 1);
+        // The model's error and the sample's are independent.
+        let error = sampling_error.map_or(self.error, |other| (self.error * self.error + other * other).sqrt());
+        let (fps_low, fps_high) = (fps * (1.0 - error).max(0.0), fps * (1.0 + error));
         let host = &self.chip.host;
         let (unsound, includes_program_time) =
             (self.is_unsound(), host.frame_ms > 0.0 || host.frame_clocks * host.mhz > 0.0);
-        Speed { fps, fps_low, fps_high, min_fps, frames, unsound, includes_program_time, left_out: self.left_out }
+        Speed {
+            fps,
+            fps_low,
+            fps_high,
+            sampling_error,
+            min_fps,
+            frames,
+            unsound,
+            includes_program_time,
+            left_out: self.left_out,
+        }
+    }
+
+    /// Its sampling error for people, if it is a sample.
+    pub(crate) fn sampling_error(&self) -> Option<String> {
+        let known = |error: f64| format!("±{:.1}%", 100.0 * error);
+        (self.sample > 1).then(|| self.speed().sampling_error.map_or("unknown".to_owned(), known))
     }
 
     /// Whether some of its rated frames are unsound.

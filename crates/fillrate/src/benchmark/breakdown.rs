@@ -5,6 +5,7 @@
 //! walks the same two paths backwards, so only the signs change. For n groups this takes 2n runs, where Shapley values
 //! take 2 to the n; the two agree as long as groups interact only in pairs.
 
+use super::sample::Sample;
 use fillrate_chip::{Chip, Group};
 use fillrate_report::{Breakdown, BreakdownStep, KeyChange, Run};
 
@@ -47,9 +48,11 @@ impl Design {
         Self { steps, chips: forward.into_iter().chain(backward.into_iter().rev()).collect() }
     }
 
-    /// The breakdown, given the runs of the two ends and the mean frame time of each of [`chips`](Self::chips).
-    pub fn measure(mut self, from: &Run, to: &Run, seconds: &[f64]) -> Breakdown {
-        let start = from.rated.frame_seconds();
+    /// The breakdown, given the runs of the two ends and the mean frame time of each of [`chips`](Self::chips):
+    /// over the sample if there is one, and otherwise over the rated frames.
+    pub fn measure(mut self, from: &Run, to: &Run, seconds: &[f64], sample: Option<Sample>) -> Breakdown {
+        let whole = [from, to].map(|run| run.rated.frame_seconds());
+        let [start, end] = sample.as_ref().map_or(whole, |sample| sample.seconds);
         let differences = |path: &[f64]| -> Vec<f64> {
             path.iter().scan(start, |before, &after| Some(after - std::mem::replace(before, after))).collect()
         };
@@ -58,12 +61,21 @@ impl Design {
         for (step, (forward, backward)) in self.steps.iter_mut().filter(|step| !step.keys.is_empty()).zip(pairs) {
             step.seconds = forward.midpoint(backward);
         }
-        let mut so_far = start;
+        // What the sample misses is known from the two ends, and not from the parts, so their sum is still a check.
+        let missed = (whole[1] - whole[0]) - (end - start);
+        let moved: f64 = self.steps.iter().map(|step| step.seconds.abs()).sum();
+        let changing = self.steps.iter().filter(|step| !step.keys.is_empty()).count() as f64;
+        let mut so_far = whole[0];
         for step in &mut self.steps {
+            if !step.keys.is_empty() {
+                step.seconds += missed * if moved > 0.0 { step.seconds.abs() / moved } else { 1.0 / changing };
+            }
             so_far += step.seconds;
             step.seconds_after = so_far;
         }
-        Breakdown::new(from, to, self.steps)
+        let mut breakdown = Breakdown::new(from, to, self.steps);
+        breakdown.sample = sample.map(|sample| sample.frames);
+        breakdown
     }
 }
 

@@ -3,6 +3,7 @@
 mod breakdown;
 mod hyperz;
 mod rerun;
+mod sample;
 mod sensitivity;
 mod verdict;
 
@@ -14,6 +15,8 @@ use fillrate_chip::Chip;
 use fillrate_gpu::{ColorBits, Frame, FrameCost, Gpu, Options};
 use fillrate_report::{Gallery, HyperZTable, Overrides, Report};
 use rerun::Rerun;
+use sample::Sample;
+use std::num::NonZeroU64;
 
 /// Each chip that draws differently keeps its own copy of the log's textures.
 const MAX_CHIPS: usize = 32;
@@ -44,6 +47,9 @@ pub struct Benchmark {
     pub options: Options,
     /// Reports and rates exactly these frames. Otherwise all are reported, and the sound ones of steady play are rated.
     pub frames: Option<Selection>,
+    /// Runs only one in so many of those frames, and gives each rate its sampling error. If absent, all are run, but
+    /// the breakdown of a long log is measured on a sample.
+    pub sample: Option<NonZeroU64>,
     /// Runs the chips between the first and each other, for [`Report::breakdowns`].
     pub breakdown: bool,
     /// Runs every setting of HyperZ, for [`Report::hyperz`]: on the first chip that has any, or else on the first.
@@ -64,6 +70,7 @@ impl Benchmark {
             chips: chips.iter().map(|chip| (chip.name.clone(), chip.clone())).collect(),
             options: Options::default(),
             frames: None,
+            sample: None,
             breakdown: false,
             hyperz: false,
             sensitivity: false,
@@ -72,7 +79,7 @@ impl Benchmark {
         }
     }
 
-    /// Reads the log once for all chips and the first breakdown, and again for further breakdowns and sensitivity.
+    /// Reads the log once for all chips, and again for breakdowns and sensitivity.
     pub fn run(&self) -> Result<Report> {
         // Whether a chip can feed the monitor is known only with the log's window. If one of the first breakdown
         // cannot, the compared chips are run without it.
@@ -84,9 +91,11 @@ impl Benchmark {
         }
     }
 
-    /// The same, with observers on the first chip. An impossible chip in the first breakdown is an error here.
+    /// The same, with observers on the first chip. An impossible chip in the first breakdown may be an error here.
     pub fn run_observed(&self, observers: Vec<&mut dyn Observer>) -> Result<Report> {
-        self.explain(self.compare(observers, self.breakdown)?)
+        // A breakdown's own sample is chosen from the results of the first reading.
+        let frames_are_known = self.sample.is_some() || self.log.is_live();
+        self.explain(self.compare(observers, self.breakdown && frames_are_known)?)
     }
 
     /// The first reading. The first breakdown can be part of it, which saves drawing both its ends again.
@@ -110,14 +119,15 @@ impl Benchmark {
         observers.into_iter().for_each(|observer| specs[0].observers.push(observer));
         let between_end = count + between.len();
         specs.extend(between.into_iter().chain(switched).map(|chip| RunSpec::totals("", chip)));
-        let results = runner::run(&self.log, specs, &self.options, self.frames.as_ref())?;
+        let every = self.sample.unwrap_or(NonZeroU64::MIN);
+        let results = runner::run_sample(&self.log, specs, &self.options, self.frames.as_ref(), every)?;
 
         // The digest would wait for the end of a live log, of which only some frames are wanted.
         let with_digest = self.digest && !(self.log.is_live() && self.frames.is_some());
         let mut report = Report::new(self.log.identify(with_digest)?, self.overrides(), results.runs);
         let runs = &report.runs;
         let seconds: Vec<_> = runs[count..between_end].iter().map(|run| run.rated.frame_seconds()).collect();
-        report.breakdowns.extend(design.map(|design| design.measure(&runs[0], &runs[1], &seconds)));
+        report.breakdowns.extend(design.map(|design| design.measure(&runs[0], &runs[1], &seconds, None)));
         report.verdicts = runs[1..count].iter().map(|other| verdict::verdict(&runs[0], other)).collect();
         report.hyperz = hyperz_of.map(|index| HyperZTable::new(&runs[index].label, &runs[between_end..]));
         report.runs.truncate(count);
@@ -132,12 +142,15 @@ impl Benchmark {
         let first = &report.runs[0];
         for other in report.runs[1 + report.breakdowns.len()..].iter().filter(|_| self.breakdown) {
             let design = Design::between(&first.chip, &other.chip);
+            let sample = Sample::of(first, other).filter(|_| self.sample.is_none());
+            let mut rerun = rerun.clone();
+            rerun.frames = sample.as_ref().map_or(rerun.frames, Sample::selection);
             match rerun.frame_seconds(&design.chips) {
                 Err(error) if error.is_impossible_chip() => report.notes.push(format!(
                     "there is no breakdown for {}, since a chip in between is impossible: {error}",
                     other.label
                 )),
-                seconds => report.breakdowns.push(design.measure(first, other, &seconds?)),
+                seconds => report.breakdowns.push(design.measure(first, other, &seconds?, sample)),
             }
         }
         if self.sensitivity && first.rated.frames > 0 {
@@ -157,6 +170,7 @@ impl Benchmark {
         let bits = |bits| if bits == ColorBits::Sixteen { 16 } else { 32 };
         let mut overrides = Overrides::default();
         overrides.frames = self.frames.as_ref().map(Selection::to_string);
+        overrides.sample = self.sample.map(NonZeroU64::get).filter(|&every| every > 1);
         overrides.size = self.options.size;
         overrides.color_bits = self.options.color_bits.map(bits);
         overrides.texture_bits = self.options.texture_bits.map(bits);

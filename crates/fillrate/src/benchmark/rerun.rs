@@ -7,10 +7,11 @@ use fillrate_chip::Chip;
 use fillrate_gpu::Options;
 use fillrate_report::Run;
 
+#[derive(Clone)]
 pub(super) struct Rerun<'a> {
     log: &'a Log,
     options: &'a Options,
-    frames: Option<Selection>,
+    pub frames: Option<Selection>,
 }
 
 impl<'a> Rerun<'a> {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use fillrate::chip::{ChipSpec, Pc};
 use fillrate::{Chip, ColorBits, Options, Selection};
+use std::num::NonZeroU64;
 
 const MEBIBYTE: u64 = 1 << 20;
 
@@ -104,6 +105,11 @@ pub fn assignment(text: &str) -> Result<(String, String)> {
 pub fn number_pair(text: &str, separators: &[char]) -> Option<(u32, u32)> {
     let (first, second) = text.split_once(separators)?;
     Some((first.trim().parse().ok()?, second.trim().parse().ok()?))
+}
+
+/// The N of one in N.
+pub fn one_in(text: &str) -> Result<NonZeroU64> {
+    text.trim().parse().ok().context("expected a whole number from 1 up; 10 takes every tenth frame")
 }
 
 /// A number of percent, with or without the sign.

@@ -2,18 +2,23 @@
 
 use crate::destination::Destination;
 use crate::files::Files;
-use crate::flags::RunFlags;
+use crate::flags::{self, RunFlags};
 use crate::{console, progress};
 use anyhow::Result;
 use fillrate::chip::ChipSpec;
 use fillrate::{Benchmark, Report};
 use std::ffi::OsStr;
 use std::io::{self, Write};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportFlags {
+    /// Run only every Nth frame, and give the rate with its sampling error
+    /// [default: run all, but measure the breakdown of a long log on a sample]
+    #[arg(long, value_name = "N", value_parser = flags::one_in, help_heading = "How the log is run")]
+    pub sample: Option<NonZeroU64>,
     /// Write every counter of every frame as JSON; - is standard output
     #[arg(long, value_name = "FILE|-")]
     pub json: Option<PathBuf>,
@@ -41,6 +46,7 @@ impl ReportFlags {
         benchmark.chips = run.load_chips(chips)?;
         (benchmark.options, benchmark.frames) = (run.options(), run.frames.clone());
         benchmark.sensitivity = self.sensitivity;
+        benchmark.sample = self.sample;
         benchmark.options.hashes = self.hashes;
         benchmark.options.per_draw = self.draws && self.json.is_some();
         (benchmark.hyperz, benchmark.pictures, benchmark.digest) =

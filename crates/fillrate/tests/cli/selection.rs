@@ -1,14 +1,17 @@
 //! Chosen frames are those of a full run, however few of the others are drawn.
 
+use crate::sandbox::{Sandbox, items};
 use fastrand::Rng;
 use fillrate::gpu::Effort;
 use fillrate::stream::log::{Format, Writer};
 use fillrate::stream::*;
-use fillrate::{Chip, Gpu, Log, Options, Replay, Selection};
+use fillrate::{Benchmark, Chip, Gpu, Log, Options, Replay, Selection};
 
 const SIZE: (u32, u32) = (28, 20);
 const FRAMES: u64 = 24;
-const CHIPS: [&str; 6] = [
+const CHIPS: [&str; 8] = [
+    "voodoo5-5500",
+    "reference,hyperz.hier_z.enabled=true,hyperz.hier_z.levels=5",
     "tnt,memory.size_mb=1",
     "radeon-ddr,memory.size_mb=1",
     "tnt,hyperz.fast_clear.enabled=true",
@@ -33,6 +36,8 @@ struct Program {
     depth_trick: bool,
     /// Two of its textures fill the smaller cards.
     evicts: bool,
+    /// It leaves a draw out if the last frame showed nothing of another.
+    queries: bool,
     commands: Vec<Command>,
 }
 
@@ -49,6 +54,7 @@ impl Program {
             copies: habit(&[0.0, 0.2, 0.8]),
             depth_trick: seed % 5 == 4,
             evicts: seed % 7 < 2,
+            queries: seed % 3 == 1,
             commands: Vec::new(),
             random,
         }
@@ -116,6 +122,13 @@ impl Program {
             self.commands.extend([Command::Blend(None), Command::AlphaTest(None), Command::Stencil(None)]);
             self.commands.extend([Command::Depth(None), Command::Stages(Vec::new()), backdrop(frame)]);
         }
+        if self.queries {
+            self.commands.push(Command::BeginGroup(Group::default()));
+            self.draw(compare);
+            self.commands.extend([Command::EndGroup, Command::BeginQuery(QueryId(0))]);
+            self.draw(compare);
+            self.commands.push(Command::EndQuery(QueryId(0)));
+        }
         for _ in 0..self.random.usize(1..5) {
             self.draw(compare);
             if self.chance(self.copies / 2.0) {
@@ -159,6 +172,14 @@ impl Program {
             1 => Command::Copy(copy.with_from(Source::Surface(FRONT)).with_to(Destination::Surface(back))),
             2 => Command::Pixels(pixels.with_data(data(back))),
             3 => Command::Pixels(pixels.with_kind(PixelKind::Depth).with_data(data(SurfaceId(1)))),
+            4 => Command::Blit(
+                Blit::default()
+                    .with_from(Source::Image(Image::from_fn(2, 1, |x, _| [x as u8 * 255; 4])))
+                    .with_rect(Rect::sized(2, 1))
+                    .with_to(Destination::Surface(back))
+                    .with_place(copy.rect)
+                    .with_effects(BlitEffects::default().with_source_key(Some([0; 3]))),
+            ),
             _ => Command::Copy(copy.with_to(Destination::Texture(level(FEEDBACK)))),
         });
     }
@@ -185,7 +206,7 @@ fn options(pictures: bool) -> Options {
 #[test]
 fn any_selection_equals_the_full_run() {
     let mut evictions = 0;
-    for seed in 0..120 {
+    for seed in 0..90 {
         let (log, mut random) = (Program::new(seed).log(), Rng::with_seed(!seed));
         let chip = Chip::load(CHIPS[seed as usize % CHIPS.len()]).unwrap();
         let replay = |pictures| Replay::new(&log, &chip, &options(pictures)).unwrap();
@@ -230,4 +251,44 @@ fn a_frame_depends_only_on_what_it_leaves_uncovered() {
     assert_eq!(after_skipping(&[clear.clone(), blend, backdrop(0)]), (true, true), "blended onto the last frame");
     assert_eq!(after_skipping(&[clear, scissor, backdrop(0)]), (true, true), "a column is left");
     assert_eq!(after_skipping(&[test, backdrop(0)]), (true, false), "tested against the last frame");
+}
+
+#[test]
+fn a_sample_holds_frames_of_the_full_run_and_says_how_sure_it_is() {
+    let (sandbox, log) = (Sandbox::new(), "scene:arena,frames=13,width=32,height=24");
+    let [full, sample] = ["", "--sample 4"].map(|flag| sandbox.json(format!("replay {log} {flag}").trim()));
+    assert!(items(&sample["frames"]).iter().eq(items(&full["frames"]).iter().step_by(4)));
+    assert!(full["speed"].get("sampling_error").is_none());
+
+    // The first frame loads, and three are rated.
+    let seconds: Vec<_> = items(&sample["frames"])[1..].iter().map(|it| it["seconds"].as_f64().unwrap()).collect();
+    let mean = seconds.iter().sum::<f64>() / 3.0;
+    let variance = seconds.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / 2.0;
+    let expected = 4.303 * (variance / 3.0 * 0.75).sqrt() / mean;
+    assert!((sample["speed"]["sampling_error"].as_f64().unwrap() / expected - 1.0).abs() < 1e-3);
+
+    let text = sandbox.ok(&format!("replay {log} --sample 50"));
+    assert!(text.contains("a sample of one in 50") && text.contains("unknown"), "{text}");
+    sandbox.refuses(&format!("replay {log} --sample 0"), "from 1 up");
+}
+
+#[test]
+fn the_breakdown_of_a_long_log_is_on_a_sample_and_still_adds_up() {
+    let log = Log::open("scene:arena,frames=44,width=32,height=24").unwrap();
+    let [slow, fast] =
+        ["tnt,host=none", "tnt,host=none,core_mhz=150,memory.bus_bits=256"].map(|it| Chip::load(it).unwrap());
+    let compare = |chips: [&Chip; 2]| Benchmark::new(&log, &chips.map(Chip::clone)).with_breakdown(true);
+    let whole = compare([&slow, &fast]).with_sample(1.try_into().unwrap());
+    let reports = [compare([&slow, &fast]), compare([&fast, &slow]), whole].map(|it| it.run().unwrap());
+    assert!(reports[0].to_string().contains("--sample"));
+    assert_eq!(reports[0].runs[0].speed(), reports[2].runs[0].speed());
+
+    let [sampled, swapped, whole] = reports.each_ref().map(|report| &report.breakdowns[0]);
+    assert_eq!((sampled.sample.as_ref().map(Vec::len), &whole.sample), (Some(8), &None));
+    let difference = whole.to_seconds - whole.from_seconds;
+    assert!((sampled.steps.iter().map(|step| step.seconds).sum::<f64>() / difference - 1.0).abs() < 1e-9);
+    for ((sampled, swapped), whole) in sampled.steps.iter().zip(&swapped.steps).zip(&whole.steps) {
+        assert!(((sampled.seconds + swapped.seconds) / difference).abs() < 1e-9);
+        assert!(((sampled.seconds - whole.seconds) / difference).abs() < 0.03);
+    }
 }

@@ -27,7 +27,7 @@ pub struct Args {
     first: OsString,
     /// The newer report
     #[arg(value_name = "NEW.json")]
-    #[arg(conflicts_with_all = ["chips", "why", "no_why", "html", "hashes", "draws", "hyperz", "sensitivity", "set", "frames", "size", "color_bits", "texture_bits"])]
+    #[arg(conflicts_with_all = ["chips", "why", "no_why", "html", "hashes", "draws", "hyperz", "sensitivity", "set", "frames", "sample", "size", "color_bits", "texture_bits"])]
     new: Option<PathBuf>,
     /// A preset or a RON file, with overrides as in tnt,core_mhz=110; once for each chip
     #[arg(long = "chip", value_name = "CHIP")]
