@@ -35,10 +35,10 @@ mod tests;
 pub use band::{BAND_ROWS, Band, Outputs};
 pub use blit::{blit, fetch_values};
 pub use probe::{
-    Fate, FogDetail, FragmentDetail, Lookup, Origin, Probed, ProbedFragment, ShadingDetail, StageDetail, Texel,
-    WriteDetail,
+    Fate, FogDetail, FragmentDetail, Origin, Probed, ProbedFragment, ShadingDetail, StageDetail, WriteDetail,
 };
 pub use rasterizer::Rasterizer;
 pub use surfaces::Surfaces;
 pub use task::{Primitives, Task};
 pub use texture::store::TextureStore;
+pub use texture::{Lookup, Texel};

@@ -1,6 +1,7 @@
 //! How a probed fragment came by its colour.
 
-use fillrate_stream::{Blend, LogicOp, TextureId};
+use crate::texture::Lookup;
+use fillrate_stream::{Blend, LogicOp};
 
 /// Red, green, blue and alpha.
 pub(crate) type Rgba = [u8; 4];
@@ -45,38 +46,6 @@ pub struct StageDetail {
     pub lookup: Option<Lookup>,
     /// What its combiner gave.
     pub result: Rgba,
-}
-
-/// A filtered look-up in a texture.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Lookup {
-    /// The texture.
-    pub texture: TextureId,
-    /// s and t, from 0 to 1 over the texture or the cube's face, before wrapping.
-    pub coordinates: [f32; 2],
-    /// The level of detail as a mip level, held within the levels in use.
-    pub lod: f32,
-    /// The texels that were weighed, but for those of weight zero.
-    pub texels: Vec<Texel>,
-    /// The filter's result.
-    pub filtered: Rgba,
-}
-
-/// A texel that a filter read.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Texel {
-    /// Its cube face, or 0.
-    pub face: u8,
-    /// Its mip level.
-    pub level: u8,
-    /// Its column and row in the level as the chip stores it. The border colour has none.
-    pub place: Option<[u32; 2]>,
-    /// Its value.
-    pub color: Rgba,
-    /// Its share of the result, from 0 to 1.
-    pub weight: f32,
 }
 
 /// The fog unit.

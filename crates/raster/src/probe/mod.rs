@@ -3,7 +3,7 @@
 mod detail;
 mod trace;
 
-pub use detail::{FogDetail, FragmentDetail, Lookup, ShadingDetail, StageDetail, Texel, WriteDetail};
+pub use detail::{FogDetail, FragmentDetail, ShadingDetail, StageDetail, WriteDetail};
 pub(crate) use trace::Trace;
 
 use fillrate_activity::{BLOCK_SIDE, Block, PixelMask};

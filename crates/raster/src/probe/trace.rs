@@ -1,9 +1,9 @@
 //! Notes one pixel's values as the shader computes them, so that the debugger shows what was really drawn.
 
-use super::detail::{FogDetail, Lookup, ShadingDetail, StageDetail};
+use super::detail::{FogDetail, ShadingDetail, StageDetail};
 use crate::combiner::{Register, Registers, Snapshot};
 use crate::key::Key;
-use crate::texture::{Coordinates, Unit};
+use crate::texture::{Coordinates, Lookup, Unit};
 use fearless_simd::Simd;
 
 /// The way of one pixel of a wave's first block through the colour stages.

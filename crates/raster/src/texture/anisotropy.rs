@@ -1,6 +1,8 @@
 //! Anisotropic filtering: the mean of several probes along the direction in which the texture is squeezed most.
 
-use super::{Coordinates, MAX_PROBES, Request, Scratch, Unit};
+use super::coordinates::Coordinates;
+use super::rounds::Scratch;
+use super::unit::{MAX_PROBES, Request, Unit};
 use crate::lanes::Wide;
 use crate::wave::{BLOCKS, PerStrip, Strips};
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};

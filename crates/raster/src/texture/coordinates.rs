@@ -1,7 +1,7 @@
 //! Texture coordinates at each pixel, and the level of detail from their derivatives.
 
 use super::detail::Detail;
-use super::{MAX_PROBES, Unit};
+use super::unit::{MAX_PROBES, Unit};
 use crate::interpolate::{Gradient, Interpolators, Position};
 use crate::lanes::clamp;
 use crate::wave::{self, PerBlock, PerStrip, Strips};

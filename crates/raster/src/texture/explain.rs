@@ -1,11 +1,44 @@
 //! Which texels one pixel's look-up weighs, for the probe.
 
 use super::address::Axis;
+use super::coordinates::Coordinates;
 use super::detail::LOD_ONE;
-use super::{Choice, Coordinates, Unit};
-use crate::probe::{Lookup, Texel};
+use super::unit::{Choice, Unit};
 use fearless_simd::{f32x16, prelude::*};
 use fillrate_frontend::MipMode;
+use fillrate_stream::TextureId;
+
+/// A filtered look-up in a texture.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lookup {
+    /// The texture.
+    pub texture: TextureId,
+    /// s and t, from 0 to 1 over the texture or the cube's face, before wrapping.
+    pub coordinates: [f32; 2],
+    /// The level of detail as a mip level, held within the levels in use.
+    pub lod: f32,
+    /// The texels that were weighed, but for those of weight zero.
+    pub texels: Vec<Texel>,
+    /// The filter's result.
+    pub filtered: [u8; 4],
+}
+
+/// A texel that a filter read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Texel {
+    /// Its cube face, or 0.
+    pub face: u8,
+    /// Its mip level.
+    pub level: u8,
+    /// Its column and row in the level as the chip stores it. The border colour has none.
+    pub place: Option<[u32; 2]>,
+    /// Its value.
+    pub color: [u8; 4],
+    /// Its share of the result, from 0 to 1.
+    pub weight: f32,
+}
 
 impl Unit {
     /// The look-up that is about to be made for a pixel of the wave's first block. It has no result yet.

@@ -1,6 +1,7 @@
 //! Nearest and bilinear look-ups in one mip level.
 
-use super::{Choice, Coordinates, Request, Unit};
+use super::coordinates::Coordinates;
+use super::unit::{Choice, Request, Unit};
 use crate::lanes::{Weight, Wide};
 use crate::wave::{self, BLOCKS, PerBlock, PerStrip, Strips};
 use fearless_simd::{i32x16, prelude::*, u32x16};
