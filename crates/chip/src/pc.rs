@@ -1,7 +1,7 @@
 //! The PCs that a card can be put in.
 
-use crate::Error;
 use crate::file::Settings;
+use crate::{Chip, Error, Key, Value};
 
 /// The PC that every preset starts in.
 pub const DEFAULT_PC: &str = "pentium3-800";
@@ -39,6 +39,12 @@ impl Pc {
             let reason = format!("it must be one of {}", names.join(", "));
             Error::Impossible { key: "host".into(), value: format!("`{name}`"), reason }
         })
+    }
+
+    /// The PC whose processor a chip's `host.*` keys describe, if there is one.
+    pub fn of(chip: &Chip) -> Option<&'static Self> {
+        let has = |(key, value): &(&Key, Value)| chip.values().any(|ours| ours.0.index == key.index && ours.1 == *value);
+        PCS.iter().find(|pc| pc.settings().0.iter().all(has))
     }
 
     /// Its name.

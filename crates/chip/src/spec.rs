@@ -31,6 +31,8 @@ pub struct ChipSpec {
     base: String,
     /// Where the chip file is, unless `base` names a preset.
     path: Option<PathBuf>,
+    /// A chip that is loaded already, which then takes the place of a preset.
+    loaded: Option<Box<Chip>>,
     /// Each `key=value`, as it was typed.
     overrides: Vec<String>,
 }
@@ -47,6 +49,12 @@ impl From<String> for ChipSpec {
     }
 }
 
+impl From<Chip> for ChipSpec {
+    fn from(chip: Chip) -> Self {
+        Self { base: chip.name.clone(), path: None, loaded: Some(Box::new(chip)), overrides: Vec::new() }
+    }
+}
+
 impl ChipSpec {
     /// Parses `text`, with a chip file's path taken from `folder`.
     pub fn in_folder(folder: &Path, text: &str) -> Self {
@@ -59,8 +67,16 @@ impl ChipSpec {
         Self {
             base: base.to_owned(),
             path: names_a_file.then(|| folder.join(base)),
+            loaded: None,
             overrides: overrides.split(',').filter(|item| !item.trim().is_empty()).map(str::to_owned).collect(),
         }
+    }
+
+    /// The same with one more override, after its own.
+    #[must_use]
+    pub fn with_override(mut self, key: &str, value: &str) -> Self {
+        self.overrides.push(format!("{key}={value}"));
+        self
     }
 
     /// The preset's name or the file's path, as it was typed.
@@ -87,11 +103,11 @@ impl ChipSpec {
 
     fn define(&self, common: &[(String, String)]) -> Result<Definition, Error> {
         let file = self.path().map(ChipFile::read).transpose()?;
-        let mut definition = match &file {
-            Some(file) => file.extends,
-            None => Preset::find(&self.base)?,
-        }
-        .definition();
+        let mut definition = match (&self.loaded, &file) {
+            (Some(chip), _) => Definition::of(chip),
+            (None, Some(file)) => file.extends.definition(),
+            (None, None) => Preset::find(&self.base)?.definition(),
+        };
         let own = self.overrides.iter().map(|assignment| split(assignment)).collect::<Result<Vec<_>, _>>()?;
         let assignments = common.iter().map(|(key, value)| (key.as_str(), value.as_str())).chain(own);
         let (hosts, assignments): (Vec<_>, Vec<_>) = assignments.partition(|(key, _)| is_host(key));

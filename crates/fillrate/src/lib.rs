@@ -48,6 +48,7 @@ mod feed;
 mod info;
 mod inspect;
 mod log;
+pub mod mode;
 mod observer;
 pub mod output;
 mod pipe;

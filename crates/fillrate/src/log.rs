@@ -119,6 +119,15 @@ impl Log {
         self
     }
 
+    /// The same scene with another value for one parameter.
+    pub(crate) fn with_parameter(self, name: &str, value: &str) -> Result<Self> {
+        let Origin::Scene(description) = &self.origin else {
+            return Err(Error::Invalid(format!("{} is no built-in scene, so it has no `scene.{name}`", self.name)));
+        };
+        let scene = fillrate_scenes::open(&format!("{description},{name}={value}"))?;
+        Ok(Self { origin: Origin::Scene(scene.to_string()), ..self })
+    }
+
     /// What a report records of the log. The digest takes a pass over the whole file, so it can be left empty.
     pub fn identify(&self, with_digest: bool) -> Result<LogId> {
         let digest = with_digest.then(|| self.digest()).transpose()?;

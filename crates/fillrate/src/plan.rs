@@ -10,32 +10,16 @@ const MAX_CHIPS: usize = 128;
 /// texture in its video memory, so this bounds a sweep's memory by a multiple of one run's.
 const MAX_MEMORY_SYSTEMS: usize = 16;
 
-/// One reading of a log.
-pub(crate) struct Reading {
-    /// The index of the log.
-    pub log: usize,
-    /// The indices of the chips.
-    pub chips: Vec<usize>,
-}
-
-/// The readings of one range of all the runs, each with up to `threads` drawings. The order of the runs depends on neither.
+/// The readings of one log for a range of its runs: for each, the indices of chips that make up to `threads` drawings.
 ///
-/// Runs that share a drawing are neighbours, so that a shard draws as little as it can.
-pub(crate) fn readings(logs: usize, chips: &[&Chip], shard: Range<usize>, threads: usize) -> Vec<Reading> {
-    let groups = group_by_drawing(chips.iter().copied());
-    let of_log = |log| {
-        groups.iter().enumerate().flat_map(move |(group, chips)| chips.iter().map(move |&chip| (log, group, chip)))
-    };
-    let runs: Vec<(usize, usize, usize)> = (0..logs).flat_map(of_log).collect();
-
-    let mut readings = Vec::new();
-    for of_log in runs[shard].chunk_by(|a, b| a.0 == b.0) {
-        let alike = of_log.chunk_by(|a, b| a.1 == b.1);
-        let drawings: Vec<_> = alike.flat_map(|runs| split(runs.iter().map(|&(_, _, chip)| chip), chips)).collect();
-        readings
-            .extend(drawings.chunks(threads).map(|together| Reading { log: of_log[0].0, chips: together.concat() }));
-    }
-    readings
+/// The order of the runs depends on neither. Those that share a drawing are neighbours, so that a shard draws as little
+/// as it can.
+pub(crate) fn readings(chips: &[&Chip], shard: Range<usize>, threads: usize) -> Vec<Vec<usize>> {
+    let groups = group_by_drawing(chips.iter().copied()).into_iter().enumerate();
+    let runs: Vec<_> = groups.flat_map(|(group, chips)| chips.into_iter().map(move |chip| (group, chip))).collect();
+    let alike = runs[shard].chunk_by(|a, b| a.0 == b.0);
+    let drawings: Vec<_> = alike.flat_map(|runs| split(runs.iter().map(|&(_, chip)| chip), chips)).collect();
+    drawings.chunks(threads).map(<[_]>::concat).collect()
 }
 
 /// Cuts a list of chips that draw alike into as few drawings as the limits allow, in order.
@@ -67,9 +51,9 @@ mod tests {
             chip
         };
         let chips: Vec<_> = (20..20 + count).map(chip).collect();
-        let readings = readings(1, &chips.iter().collect::<Vec<_>>(), 0..chips.len(), 1);
-        assert!(readings.iter().flat_map(|reading| &reading.chips).copied().eq(0..chips.len()));
-        readings.iter().map(|reading| reading.chips.len()).collect()
+        let readings = readings(&chips.iter().collect::<Vec<_>>(), 0..chips.len(), 1);
+        assert!(readings.iter().flatten().copied().eq(0..chips.len()));
+        readings.iter().map(Vec::len).collect()
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The figures of one log on one chip.
 
 use crate::{sampling, units};
-use fillrate_chip::Chip;
+use fillrate_chip::{Chip, Pc};
 use fillrate_gpu::{DrawCost, Frame, FrameCost, Hashes, Stats, Warning, WarningKind};
 use serde::{Serialize, Serializer};
 
@@ -227,6 +227,11 @@ impl Run {
     pub(crate) fn sampling_error(&self) -> Option<String> {
         let known = |error: f64| format!("±{:.1}%", 100.0 * error);
         (self.sample > 1).then(|| self.speed().sampling_error.map_or("unknown".to_owned(), known))
+    }
+
+    /// The name of its PC, or else the clock of that.
+    pub(crate) fn host(&self) -> String {
+        Pc::of(&self.chip).map_or_else(|| format!("{} MHz", self.chip.host.mhz), |pc| pc.name().to_owned())
     }
 
     /// Whether some of its rated frames are unsound.

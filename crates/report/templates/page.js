@@ -2,29 +2,26 @@
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-// A button with data-set="view" and value="depth" hides the parts of its section that have another data-view.
-for (const section of all("[data-switch]")) {
-  const buttons = all("[data-set]", section);
-  const parts = [...section.children].filter((part) => buttons.some((button) => button.dataset.set in part.dataset));
-  for (const button of buttons) {
-    button.addEventListener("click", () => {
-      for (const other of all("button", button.parentElement)) other.setAttribute("aria-pressed", other === button);
-      const chosen = all('[aria-pressed="true"]', section);
-      for (const part of parts) part.hidden = chosen.some((choice) => part.dataset[choice.dataset.set] !== choice.value);
-    });
-  }
+// After Back, a browser refills the fields without a change event, and some do so only after the page is shown.
+function onFormsRestored(update) {
+  update();
+  addEventListener("pageshow", () => setTimeout(update));
 }
 
-for (const figures of all(".pictures")) {
-  figures.addEventListener("click", ({ target }) => {
-    for (const sheet of all(".pictures")) sheet.classList.toggle("large");
-    target.scrollIntoView({ block: "center" });
+// The children of a list share one stop of the Tab key. The arrow keys move among them, and Enter clicks.
+function rove(list) {
+  const makeStop = (stop) => [...list.children].forEach((child) => (child.tabIndex = child === stop ? 0 : -1));
+  makeStop(list.firstElementChild);
+  list.addEventListener("focusin", ({ target }) => target.parentElement === list && makeStop(target));
+  list.addEventListener("keydown", (event) => {
+    const { previousElementSibling: previous, nextElementSibling: next } = event.target;
+    const [first, last] = [list.firstElementChild, list.lastElementChild];
+    const moves = { ArrowLeft: previous, ArrowUp: previous, ArrowRight: next, ArrowDown: next, Home: first, End: last };
+    if (event.key in moves) moves[event.key]?.focus();
+    else if (event.key === "Enter" || event.key === " ") event.target.click?.();
+    else return;
+    event.preventDefault();
   });
-}
-
-for (const box of all("[data-line]")) {
-  const line = all("g", box.closest("figure"))[box.dataset.line];
-  box.addEventListener("change", () => line.toggleAttribute("hidden", !box.checked));
 }
 
 for (const heading of all(".sortable th")) {
@@ -43,61 +40,20 @@ for (const heading of all(".sortable th")) {
 }
 
 const tip = document.getElementById("tip");
+// Shows the tip of an element, by the pointer if there is one.
 function showTip({ target, clientX, clientY }) {
   const owner = target.closest?.("[data-tip]");
   tip.hidden = !owner;
   if (!owner) return;
   tip.textContent = owner.dataset.tip;
   const box = owner.getBoundingClientRect();
-  const [x, y] = [clientX ?? box.left, clientY ?? box.bottom];
+  const [x, y] = [clientX ?? box.left, clientY ?? Math.min(box.bottom, box.top + 16)];
   const fitsBelow = y + 18 + tip.offsetHeight < innerHeight;
   tip.style.left = `${Math.max(8, Math.min(x + 12, document.documentElement.clientWidth - tip.offsetWidth - 8))}px`;
-  tip.style.top = `${fitsBelow ? y + 18 : y - tip.offsetHeight - 12}px`;
+  tip.style.top = `${fitsBelow ? y + 18 : Math.max(0, y - tip.offsetHeight - 12)}px`;
 }
 for (const type of ["pointermove", "pointerdown", "focusin"]) addEventListener(type, showTip);
-addEventListener("scroll", () => (tip.hidden = true), true);
-
-// Differences are worked out here: stored as pictures, their dither noise would double the size of the page.
-const GAIN = 4;
-const VISIBLE_STEP = 16;
-
-function pixelsOf(image) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.naturalWidth, height: image.naturalHeight });
-  const context = canvas.getContext("2d", { willReadFrequently: true });
-  context.drawImage(image, 0, 0);
-  return { canvas, context, pixels: context.getImageData(0, 0, canvas.width, canvas.height) };
-}
-
-function differenceFigure(first, second) {
-  const [base, { canvas, context, pixels }] = [pixelsOf(first).pixels.data, pixelsOf(second)];
-  let [different, visible] = [0, 0];
-  for (let pixel = 0; pixel < base.length; pixel += 4) {
-    let largest = 0;
-    for (let channel = pixel; channel < pixel + 3; channel++) {
-      const step = Math.abs(pixels.data[channel] - base[channel]);
-      pixels.data[channel] = GAIN * step;
-      largest = Math.max(largest, step);
-    }
-    different += largest > 0;
-    visible += largest > VISIBLE_STEP;
-  }
-  context.putImageData(pixels, 0, 0);
-
-  const element = (tag, ...children) => {
-    const made = document.createElement(tag);
-    made.append(...children);
-    return made;
-  };
-  const share = (count) => `${((400 * count) / base.length).toFixed(1)}%`;
-  const note = different ? `${share(different)} of pixels differ, ${share(visible)} by over ${VISIBLE_STEP} of 255` : "identical";
-  const title = `Difference of ${first.alt} and ${second.alt}, ×${GAIN}`;
-  return element("figure", canvas, element("figcaption", element("b", title), element("span", note)));
-}
-
-addEventListener("load", () => {
-  for (const sheet of all("[data-compare]")) {
-    const [first, ...others] = all("img", sheet);
-    const alike = others.filter((image) => image.naturalWidth === first.naturalWidth && image.naturalHeight === first.naturalHeight);
-    sheet.append(...alike.map((image) => differenceFigure(first, image)));
-  }
-});
+addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true));
+// The Tab key may scroll to what it focuses, whose tip must then follow.
+const followFocus = () => tip.hidden || showTip({ target: document.querySelector(":focus-visible") ?? document });
+addEventListener("scroll", followFocus, true);

@@ -8,12 +8,12 @@ mod sensitivity;
 mod verdict;
 
 use crate::runner::{self, RunSpec, distinct_labels};
-use crate::{Error, Log, Observer, Result, Selection};
+use crate::{Error, Log, Observer, Result, Selection, mode};
 use breakdown::Design;
 use derive_setters::Setters;
 use fillrate_chip::Chip;
-use fillrate_gpu::{ColorBits, Frame, FrameCost, Gpu, Options};
-use fillrate_report::{Gallery, HyperZTable, Overrides, Report};
+use fillrate_gpu::{Frame, FrameCost, Gpu, Options};
+use fillrate_report::{Gallery, HyperZTable, Report};
 use rerun::Rerun;
 use sample::Sample;
 use std::num::NonZeroU64;
@@ -124,7 +124,9 @@ impl Benchmark {
 
         // The digest would wait for the end of a live log, of which only some frames are wanted.
         let with_digest = self.digest && !(self.log.is_live() && self.frames.is_some());
-        let mut report = Report::new(self.log.identify(with_digest)?, self.overrides(), results.runs);
+        let mut overrides = mode::overrides(&self.options, self.frames.as_ref());
+        overrides.sample = self.sample.map(NonZeroU64::get).filter(|&every| every > 1);
+        let mut report = Report::new(self.log.identify(with_digest)?, overrides, results.runs);
         let runs = &report.runs;
         let seconds: Vec<_> = runs[count..between_end].iter().map(|run| run.rated.frame_seconds()).collect();
         report.breakdowns.extend(design.map(|design| design.measure(&runs[0], &runs[1], &seconds, None)));
@@ -164,17 +166,6 @@ impl Benchmark {
             }
         }
         Ok(report)
-    }
-
-    fn overrides(&self) -> Overrides {
-        let bits = |bits| if bits == ColorBits::Sixteen { 16 } else { 32 };
-        let mut overrides = Overrides::default();
-        overrides.frames = self.frames.as_ref().map(Selection::to_string);
-        overrides.sample = self.sample.map(NonZeroU64::get).filter(|&every| every > 1);
-        overrides.size = self.options.size;
-        overrides.color_bits = self.options.color_bits.map(bits);
-        overrides.texture_bits = self.options.texture_bits.map(bits);
-        overrides
     }
 }
 

@@ -23,10 +23,10 @@ impl<'a> Rerun<'a> {
     /// The mean frame time of each chip. The log is read as often as it takes to keep memory bounded.
     pub fn frame_seconds(&self, chips: &[Chip]) -> Result<Vec<f64>> {
         let (mut seconds, chips) = (vec![0.0; chips.len()], chips.iter().collect::<Vec<_>>());
-        for reading in plan::readings(1, &chips, 0..chips.len(), thread_count(self.options)) {
-            let specs = reading.chips.iter().map(|&index| RunSpec::totals("", chips[index].clone())).collect();
+        for reading in plan::readings(&chips, 0..chips.len(), thread_count(self.options)) {
+            let specs = reading.iter().map(|&index| RunSpec::totals("", chips[index].clone())).collect();
             let results = runner::run(self.log, specs, self.options, self.frames.as_ref())?;
-            for (index, run) in reading.chips.into_iter().zip(results.runs) {
+            for (index, run) in reading.into_iter().zip(results.runs) {
                 seconds[index] = run.rated.frame_seconds();
             }
         }

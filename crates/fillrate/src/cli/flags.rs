@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use fillrate::chip::{ChipSpec, Pc};
-use fillrate::{Chip, ColorBits, Options, Selection};
+use fillrate::{Chip, ColorBits, Options, Selection, mode};
 use std::num::NonZeroU64;
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -18,13 +18,13 @@ pub struct RunFlags {
     #[arg(long, value_name = "LIST")]
     pub frames: Option<Selection>,
     /// Rescale the log's window [default: the log's own size]
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    #[arg(long, value_name = "WxH", value_parser = mode::parse_size)]
     pub size: Option<(u32, u32)>,
     /// Bits of colour a pixel; 16 also means 16-bit depth and textures [default: the log's own]
-    #[arg(long, value_name = "16|32", value_parser = color_bits)]
+    #[arg(long, value_name = "16|32", value_parser = mode::parse_bits)]
     pub color_bits: Option<ColorBits>,
     /// Bits a texel of colour textures, unless they are compressed or paletted [default: as --color-bits]
-    #[arg(long, value_name = "16|32", value_parser = color_bits)]
+    #[arg(long, value_name = "16|32", value_parser = mode::parse_bits)]
     pub texture_bits: Option<ColorBits>,
     #[command(flatten)]
     pub resources: ResourceFlags,
@@ -116,17 +116,4 @@ pub fn one_in(text: &str) -> Result<NonZeroU64> {
 pub fn percent(text: &str) -> Result<f64> {
     let number = text.trim_end_matches('%').trim().parse::<f64>().ok();
     number.filter(|number| number.is_finite() && *number >= 0.0).context("expected a percentage from 0 up, as in 2.5")
-}
-
-fn size(text: &str) -> Result<(u32, u32)> {
-    let size = number_pair(text, &['x', 'X', '×']).filter(|&(width, height)| width > 0 && height > 0);
-    size.context("expected a width and a height in pixels, as in 1024x768")
-}
-
-fn color_bits(text: &str) -> Result<ColorBits> {
-    match text {
-        "16" => Ok(ColorBits::Sixteen),
-        "32" => Ok(ColorBits::ThirtyTwo),
-        _ => anyhow::bail!("expected 16 or 32"),
-    }
 }

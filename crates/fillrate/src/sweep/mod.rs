@@ -1,27 +1,31 @@
-//! Logs by chips by the values of some keys.
+//! Logs by chips by the values of some keys, modes and scene parameters.
 
+mod shard;
 mod vary;
+mod workload;
 
-pub use vary::{Shard, Vary};
+pub use shard::Shard;
+pub use vary::Vary;
 
-use crate::plan::{self, Reading};
-use crate::runner::{self, RunSpec, distinct_labels};
+use crate::runner::{self, RunSpec};
 use crate::workers::thread_count;
-use crate::{Error, Log, Result, Selection};
+use crate::{Error, Log, Result, Selection, mode, plan};
 use derive_setters::Setters;
-use fillrate_chip::Chip;
+use fillrate_chip::{Chip, ChipSpec, Key};
 use fillrate_gpu::Options;
 use fillrate_report::sweep::SweepRun;
+use std::collections::HashSet;
 use vary::MAX_RUNS;
+use workload::{Variant, Workload};
 
-/// Runs logs on chips for every combination of some keys' values, as `fillrate sweep` does.
+/// Runs logs on chips for every combination of some values, as `fillrate sweep` does.
 ///
 /// ```
 /// use fillrate::{Chip, Log, Sweep};
 ///
-/// let logs = [Log::open("scene:overdraw,frames=1,width=64,height=48")?];
-/// let sweep = Sweep::new(&logs, &[Chip::load("tnt")?]).with_vary(vec!["memory.mhz=100..200:50".parse()?]);
-/// for point in sweep.runs()? {
+/// let logs = [Log::open("scene:overdraw,frames=1")?];
+/// let vary = vec!["size=64x48,128x96".parse()?, "memory.mhz=100..200:50".parse()?];
+/// for point in Sweep::new(&logs, &[Chip::load("tnt")?]).with_vary(vary).runs()? {
 ///     let point = point?;
 ///     println!("{:?}: {:.0} fps", point.varied, point.run.speed().fps);
 /// }
@@ -34,10 +38,12 @@ pub struct Sweep {
     /// The logs.
     #[setters(skip)]
     pub logs: Vec<Log>,
-    /// The chips before any key is varied, each with what its rows call it.
+    /// The chips before anything is varied.
     #[setters(skip)]
-    pub chips: Vec<(String, Chip)>,
-    /// The keys that are varied. The last changes fastest.
+    pub chips: Vec<ChipSpec>,
+    /// Keys and values for every chip, as [`ChipSpec::load`] takes them.
+    pub settings: Vec<(String, String)>,
+    /// What is varied. It wins over `settings` and `options`, and the last changes fastest.
     pub vary: Vec<Vary>,
     /// How each log is run.
     pub options: Options,
@@ -47,19 +53,23 @@ pub struct Sweep {
     pub shard: Shard,
 }
 
-/// A chip with one combination of the varied keys.
-struct Variant {
-    label: String,
-    varied: Vec<(String, String)>,
-    chip: Chip,
+/// One reading of a log. All are indices.
+struct Reading {
+    log: usize,
+    workload: usize,
+    variants: Vec<usize>,
 }
 
 impl Sweep {
-    /// Every log on every chip, with no key varied yet and default options.
-    pub fn new(logs: &[Log], chips: &[Chip]) -> Self {
+    /// Every log on every chip, with nothing varied yet and default options.
+    ///
+    /// A chip is a [`Chip`] or a [`ChipSpec`]. Only the latter knows what its file spells out, and so
+    /// keeps that when `host` is varied.
+    pub fn new(logs: &[Log], chips: &[impl Clone + Into<ChipSpec>]) -> Self {
         Self {
             logs: logs.to_vec(),
-            chips: chips.iter().map(|chip| (chip.name.clone(), chip.clone())).collect(),
+            chips: chips.iter().cloned().map(Into::into).collect(),
+            settings: Vec::new(),
             vary: Vec::new(),
             options: Options::default(),
             frames: None,
@@ -69,50 +79,59 @@ impl Sweep {
 
     /// Checks every combination at once, and then does the runs as they are asked for.
     ///
-    /// They come log by log, with those that share a drawing together.
+    /// They come log by log, then mode by mode, with those that share a drawing together.
     pub fn runs(&self) -> Result<impl Iterator<Item = Result<SweepRun>>> {
-        let variants = self.variants()?;
-        let chips: Vec<_> = variants.iter().map(|variant| &variant.chip).collect();
-        let shard = self.shard.of(self.logs.len() * chips.len());
-        let readings = plan::readings(self.logs.len(), &chips, shard, thread_count(&self.options));
-        Ok(readings.into_iter().flat_map(move |reading| match self.read(&reading, &variants) {
+        let shard = self.shard.of(self.count_runs()?);
+        let workloads = workload::workloads(self)?;
+        let (mut readings, mut first) = (Vec::new(), 0);
+        for log in 0..self.logs.len() {
+            for (workload, Workload { variants, .. }) in workloads.iter().enumerate() {
+                let chips: Vec<_> = variants.iter().map(|variant| &variant.chip).collect();
+                let [start, end] = [shard.start, shard.end].map(|run| run.saturating_sub(first).min(chips.len()));
+                let planned = plan::readings(&chips, start..end, thread_count(&self.options));
+                readings.extend(planned.into_iter().map(|variants| Reading { log, workload, variants }));
+                first += chips.len();
+            }
+        }
+        Ok(readings.into_iter().flat_map(move |reading| match self.read(&reading, &workloads[reading.workload]) {
             Ok(runs) => runs.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(error)],
         }))
     }
 
-    fn read(&self, reading: &Reading, variants: &[Variant]) -> Result<Vec<SweepRun>> {
-        let (log, variants) = (&self.logs[reading.log], reading.chips.iter().map(|&index| &variants[index]));
+    fn count_runs(&self) -> Result<usize> {
+        let mut names = HashSet::new();
+        if let Some(name) = self.vary.iter().flat_map(|vary| &vary.names).find(|&name| !names.insert(name)) {
+            return Err(Error::Invalid(format!("{name} is varied twice")));
+        }
+        let counts = self.vary.iter().map(|vary| vary.steps.len());
+        match counts.fold(self.chips.len().max(1) * self.logs.len().max(1), usize::saturating_mul) {
+            runs @ ..=MAX_RUNS => Ok(runs),
+            runs => Err(Error::Invalid(format!("this sweep has {runs} runs, and the limit is {MAX_RUNS}"))),
+        }
+    }
+
+    fn read(&self, reading: &Reading, Workload { logs, options, variants }: &Workload) -> Result<Vec<SweepRun>> {
+        let (log, variants) = (&logs[reading.log], reading.variants.iter().map(|&index| &variants[index]));
         let specs = variants.clone().map(|variant| RunSpec::totals(&variant.label, variant.chip.clone())).collect();
-        let results = runner::run(log, specs, &self.options, self.frames.as_ref())?;
+        let results = runner::run(log, specs, options, self.frames.as_ref())?;
         let point = |(variant, run): (&Variant, _)| {
             let mut point = SweepRun::new(log.name(), variant.varied.clone(), run, &results.phases);
+            point.overrides = mode::overrides(options, self.frames.as_ref());
+            point.settings = self.settings_of(&point.run.chip);
             point.notes.extend(results.note.clone());
             point
         };
         Ok(variants.zip(results.runs).map(point).collect())
     }
 
-    fn variants(&self) -> Result<Vec<Variant>> {
-        let counts = self.vary.iter().map(|vary| vary.values.len());
-        let runs = counts.fold(self.chips.len() * self.logs.len().max(1), usize::saturating_mul);
-        if runs > MAX_RUNS {
-            return Err(Error::Invalid(format!("this sweep has {runs} runs, and the limit is {MAX_RUNS}")));
-        }
-        for (index, vary) in self.vary.iter().enumerate() {
-            if self.vary[..index].iter().any(|earlier| earlier.key == vary.key) {
-                return Err(Error::Invalid(format!("{} is varied twice", vary.key)));
-            }
-        }
-        let mut variants = Vec::new();
-        for ((_, base), label) in self.chips.iter().zip(distinct_labels(&self.chips)) {
-            for varied in vary::combinations(&self.vary) {
-                let mut chip = base.clone();
-                varied.iter().try_for_each(|(key, value)| chip.set(key, value))?;
-                chip.validate()?;
-                variants.push(Variant { label: label.clone(), varied, chip });
-            }
-        }
-        Ok(variants)
+    /// The common settings that hold for a chip, since neither its own overrides nor a varied value replace them.
+    fn settings_of(&self, chip: &Chip) -> Vec<(String, String)> {
+        let holds = |(key, value): &&(String, String)| {
+            let is_varied = self.vary.iter().flat_map(|vary| &vary.names).any(|name| name.eq_ignore_ascii_case(key));
+            let mut changed = chip.clone();
+            !is_varied && Key::find(key).is_ok() && changed.set(key, value).is_ok() && changed == *chip
+        };
+        self.settings.iter().filter(holds).cloned().collect()
     }
 }

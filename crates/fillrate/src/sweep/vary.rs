@@ -1,20 +1,39 @@
-//! The varied keys of a sweep, and its division into shards.
+//! What a sweep varies, and the values that it takes.
 
-use crate::{Error, Result};
-use fillrate_chip::Key;
-use std::ops::Range;
+use crate::mode::{bit_count, parse_bits, parse_size};
+use crate::{ColorBits, Error, Result};
+use fillrate_chip::{Key, Pc};
 use std::str::FromStr;
 
 /// The most runs in a sweep.
 pub(super) const MAX_RUNS: usize = 100_000;
+/// Joins names that are varied together, and likewise their values.
+const TOGETHER: &str = "/";
 
-/// A chip's key and the values that it takes in turn.
+/// Something to vary, and the values that it takes in turn.
 ///
-/// It is parsed from `KEY=VALUES`: a list whose items are values, or ranges `FIRST..LAST[:STEP]` that include both ends.
+/// It is parsed from `NAME=VALUES`. The name is a chip's key, `size`, `color_bits`, `texture_bits`, `host`, or
+/// `scene.PARAMETER`. The values are a list whose items may be ranges `FIRST..LAST[:STEP]`, which include both ends.
+/// Values that go together are joined by `/`, as in `core_mhz/memory.mhz=125/150,150/183`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Vary {
-    pub(super) key: String,
-    pub(super) values: Vec<String>,
+    pub(super) names: Vec<String>,
+    pub(super) steps: Vec<Step>,
+}
+
+/// One value for each name of a [`Vary`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Step(pub Vec<Setting>);
+
+/// One value of one thing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Setting {
+    Key { name: String, value: String },
+    Host(&'static str),
+    Size(u32, u32),
+    ColorBits(ColorBits),
+    TextureBits(ColorBits),
+    Scene { parameter: String, value: String },
 }
 
 impl FromStr for Vary {
@@ -22,23 +41,90 @@ impl FromStr for Vary {
 
     fn from_str(text: &str) -> Result<Self> {
         let malformed = || Error::Invalid("expected KEY=VALUES, as in memory.mhz=100,143".to_owned());
-        let (key, list) = text.split_once('=').ok_or_else(malformed)?;
-        let mut values = Vec::new();
+        let (names, list) = text.split_once('=').ok_or_else(malformed)?;
+        let mut vary = Self { names: names.split(TOGETHER).map(full_name).collect::<Result<_>>()?, steps: Vec::new() };
         for item in list.split(',').map(str::trim) {
-            match item.split_once("..") {
-                Some((first, rest)) => values.extend(range(first, rest).ok_or_else(|| {
-                    Error::Invalid(format!(
-                        "`{item}` is not a range of at most {MAX_RUNS} values: write FIRST..LAST:STEP, as in 100..200:20"
-                    ))
-                })?),
-                None => values.push(item.to_owned()),
-            }
-            if values.len() > MAX_RUNS {
+            vary.add(item)?;
+            if vary.steps.len() > MAX_RUNS {
                 return Err(Error::Invalid(format!("a sweep has at most {MAX_RUNS} runs")));
             }
         }
-        Ok(Self { key: Key::find(key.trim())?.path().to_owned(), values })
+        Ok(vary)
     }
+}
+
+impl Vary {
+    /// Adds the steps of one item of the list.
+    fn add(&mut self, item: &str) -> Result<()> {
+        let columns = item.split(TOGETHER).map(|part| values(part.trim())).collect::<Result<Vec<_>>>()?;
+        if columns.len() != self.names.len() || columns.iter().any(|column| column.len() != columns[0].len()) {
+            return Err(Error::Invalid(format!(
+                "`{item}` does not give as many values for each of {}; write pairs as in \
+                 core_mhz/memory.mhz=125/150,150/183",
+                self.names.join(" and ")
+            )));
+        }
+        for row in 0..columns[0].len() {
+            let settings = self.names.iter().zip(&columns).map(|(name, column)| Setting::parse(name, &column[row]));
+            self.steps.push(Step(settings.collect::<Result<_>>()?));
+        }
+        Ok(())
+    }
+
+    /// Its name and one of its values, as tables show them.
+    pub(super) fn describe(&self, step: &Step) -> (String, String) {
+        (self.names.join(TOGETHER), step.0.iter().map(Setting::value).collect::<Vec<_>>().join(TOGETHER))
+    }
+}
+
+impl Setting {
+    fn parse(name: &str, value: &str) -> Result<Self> {
+        let in_place = |error| Error::Invalid(format!("`{name}` cannot be `{value}`: {error}"));
+        Ok(match (name, name.strip_prefix("scene.")) {
+            ("size", _) => parse_size(value).map(|(width, height)| Self::Size(width, height)).map_err(in_place)?,
+            ("color_bits", _) => Self::ColorBits(parse_bits(value).map_err(in_place)?),
+            ("texture_bits", _) => Self::TextureBits(parse_bits(value).map_err(in_place)?),
+            ("host", _) => Self::Host(Pc::find(value)?.name()),
+            (_, Some(parameter)) => Self::Scene { parameter: parameter.to_owned(), value: value.to_owned() },
+            _ => Self::Key { name: name.to_owned(), value: value.to_owned() },
+        })
+    }
+
+    pub fn value(&self) -> String {
+        match self {
+            Self::Key { value, .. } | Self::Scene { value, .. } => value.clone(),
+            Self::Host(name) => (*name).to_owned(),
+            Self::Size(width, height) => format!("{width}x{height}"),
+            Self::ColorBits(bits) | Self::TextureBits(bits) => bit_count(*bits).to_string(),
+        }
+    }
+
+    /// Whether it changes the chip, and not what the chip is given to draw.
+    pub fn is_of_chip(&self) -> bool {
+        matches!(self, Self::Key { .. } | Self::Host(_))
+    }
+}
+
+/// A name as its column has it, whatever its letter case and whether it has `-` or `_`.
+fn full_name(typed: &str) -> Result<String> {
+    let name = typed.trim().to_lowercase().replace('-', "_");
+    match &name[..] {
+        "size" | "color_bits" | "texture_bits" | "host" => Ok(name),
+        _ if name.starts_with("scene.") => Ok(typed.trim().to_lowercase()),
+        _ => Key::find(typed.trim()).map(|key| key.path().to_owned()).map_err(|error| {
+            Error::Invalid(format!("{error}\nA sweep also varies size, color_bits, texture_bits, host and scene.NAME."))
+        }),
+    }
+}
+
+/// One value, or those of a range.
+fn values(text: &str) -> Result<Vec<String>> {
+    let Some((first, rest)) = text.split_once("..") else { return Ok(vec![text.to_owned()]) };
+    range(first, rest).map(Iterator::collect).ok_or_else(|| {
+        Error::Invalid(format!(
+            "`{text}` is not a range of at most {MAX_RUNS} values: write FIRST..LAST:STEP, as in 100..200:20"
+        ))
+    })
 }
 
 fn range(first: &str, rest: &str) -> Option<impl Iterator<Item = String> + use<>> {
@@ -52,76 +138,44 @@ fn range(first: &str, rest: &str) -> Option<impl Iterator<Item = String> + use<>
     Some((0..=steps).map(move |index| ((first + index * step) as f64 / PARTS).to_string()))
 }
 
-/// Every combination of the values, with the last key changing fastest.
-pub(super) fn combinations(varies: &[Vary]) -> Vec<Vec<(String, String)>> {
-    varies.iter().fold(vec![Vec::new()], |so_far, Vary { key, values }| {
-        let extended = |keys: &Vec<_>, value: &String| [&keys[..], &[(key.clone(), value.clone())]].concat();
-        so_far.iter().flat_map(|keys| values.iter().map(move |value| extended(keys, value))).collect()
+/// Every choice of one step of each, with the last changing fastest.
+pub(super) fn combinations(varies: &[Vary]) -> Vec<Vec<&Step>> {
+    varies.iter().fold(vec![Vec::new()], |so_far, vary| {
+        so_far.iter().flat_map(|steps| vary.steps.iter().map(move |step| [&steps[..], &[step]].concat())).collect()
     })
-}
-
-/// One of several parts of a sweep's runs. It is parsed from `I/N`, with I counted from 1; the default is all runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    index: u32,
-    count: u32,
-}
-
-impl Default for Shard {
-    fn default() -> Self {
-        Self { index: 1, count: 1 }
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let parse = || {
-            let (index, count) = text.split_once('/')?;
-            let (index, count) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
-            (1..=count).contains(&index).then_some(Self { index, count })
-        };
-        parse().ok_or_else(|| Error::Invalid("expected I/N with I from 1 to N, as in 2/8".to_owned()))
-    }
-}
-
-impl Shard {
-    /// Whether it starts with the sweep's first run, and so has the header of a CSV file.
-    pub fn is_first(self) -> bool {
-        self.index == 1
-    }
-
-    /// Its range of this many runs. The first shard is never empty.
-    pub(super) fn of(self, runs: usize) -> Range<usize> {
-        let end = |index: u32| (runs as u64 * u64::from(index)).div_ceil(self.count.into()) as usize;
-        end(self.index - 1)..end(self.index)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// The name, and the values with spaces between.
+    fn parsed(text: &str) -> [String; 2] {
+        let vary = Vary::from_str(text).unwrap();
+        let (names, values): (Vec<_>, Vec<_>) = vary.steps.iter().map(|step| vary.describe(step)).unzip();
+        [names[0].clone(), values.join(" ")]
+    }
+
     #[test]
     fn lists_and_ranges_mix() {
-        let vary = Vary::from_str("Memory.MHz=66, 100..150:20,0.1..0.3:0.1,7..8").unwrap();
-        assert_eq!(vary.key, "memory.mhz");
-        assert_eq!(vary.values, ["66", "100", "120", "140", "0.1", "0.2", "0.3", "7", "8"]);
+        let vary = parsed("Memory.MHz=66, 100..150:20,0.1..0.3:0.1,7..8");
+        assert_eq!(vary, ["memory.mhz", "66 100 120 140 0.1 0.2 0.3 7 8"]);
     }
 
     #[test]
-    fn ranges_that_never_end_are_refused() {
-        for range in ["5..1", "1..5:0", "1..5:-1", "1..1e8", "1..inf", "1..nan", "..5"] {
+    fn pairs_go_in_step_and_are_spelt_one_way() {
+        let clocks = parsed("core_mhz/memory.mhz=90/110, 125..135:5/150..170:10");
+        assert_eq!(clocks, ["core_mhz/memory.mhz", "90/110 125/150 130/160 135/170"]);
+        assert_eq!(parsed("Size/color-bits/host=640X480/16/NONE"), ["size/color_bits/host", "640x480/16/none"]);
+    }
+
+    #[test]
+    fn ranges_that_never_end_and_broken_pairs_are_refused() {
+        for range in ["5..1", "1..5:0", "1..5:-1", "1..1e8", "1..inf", "1..nan", "..5", "1/2"] {
             assert!(Vary::from_str(&format!("core_mhz={range}")).is_err(), "{range}");
         }
-    }
-
-    #[test]
-    fn shards_cover_every_run_once_and_in_order() {
-        for (runs, count) in [(16, 3), (2, 5), (7, 7), (1, 1)] {
-            let parts = (1..=count).flat_map(|index| Shard { index, count }.of(runs));
-            assert!(parts.eq(0..runs), "{runs} runs in {count} parts");
+        for pair in ["90", "90/100/110", "90..92/100..101"] {
+            assert!(Vary::from_str(&format!("core_mhz/memory.mhz={pair}")).is_err(), "{pair}");
         }
     }
 }

@@ -51,3 +51,69 @@ fn a_chip_is_validated_after_its_varied_keys() {
     sandbox.refuses(&format!("{sweep} --vary core_mhz=90"), "refresh would never end");
     sandbox.ok(&format!("{sweep} --vary memory.trfc=5,6"));
 }
+
+const LAYERS: &str = "scene:overdraw,frames=1";
+
+#[test]
+fn each_row_of_a_grid_of_modes_equals_the_single_run() {
+    let sandbox = Sandbox::new();
+    let vary = "--vary size=64x48,96x64 --vary color_bits=16,32 --vary host/scene.layers=pentium-166/2,none/3";
+    let sweep = format!("sweep {LAYERS} --chip tnt --size 8x8 --set core_mhz=70 {vary} --csv -");
+    let whole = sandbox.ok(&sweep);
+    assert_eq!(whole, [1, 2, 3].map(|part| sandbox.ok(&format!("{sweep} --shard {part}/3"))).concat());
+    let rows = csv_rows(&whole);
+    assert_eq!(rows.len(), 8);
+    for row in rows {
+        let [size, bits, host, layers] = ["size", "color_bits", "host", "scene.layers"].map(|name| &row[name]);
+        assert_eq!(host == "none", layers == "3");
+        assert_eq!([&row["settings"], &row["texture_bits"]], ["core_mhz=70", if bits == "16" { "16" } else { "" }]);
+        let flags = format!("--size {size} --color-bits {bits} --host {host} --set core_mhz=70");
+        let report = sandbox.json(&format!("replay {LAYERS},layers={layers} --chip tnt {flags}"));
+        for path in ["total.cycles", "total.bytes.total", "total.fragments.rasterized", "speed.min_fps"] {
+            assert_eq!(row[path.split_once('.').unwrap().1], member(&report, path).to_string(), "{path}, {flags}");
+        }
+    }
+}
+
+#[test]
+fn a_varied_host_replaces_the_chips_own_but_not_what_its_file_spells_out() {
+    let sandbox = Sandbox::with("fast.ron", r#"(extends: "tnt", host: (mhz: 5000))"#);
+    let chips = "--chip fast.ron --chip tnt,host=pentium3-450";
+    let rows = csv_rows(&sandbox.ok(&format!("sweep {LAYERS} --size 8x8 {chips} --vary host=pentium-166 --csv -")));
+    for (row, chip) in rows.iter().zip(["fast.ron", "tnt"]) {
+        let report = sandbox.json(&format!("replay {LAYERS} --size 8x8 --chip {chip} --host pentium-166"));
+        assert_eq!(row["cycles"], report["total"]["cycles"].to_string(), "{chip}");
+    }
+    assert_ne!(rows[0]["cycles"], rows[1]["cycles"]);
+}
+
+#[test]
+fn a_sweep_says_when_its_modes_differ_in_textures_or_rated_frames() {
+    // Three buffers of 512x512 take 1.5 MiB at 16 bits and 3 MiB at 32, so the second frame fits only at 16.
+    let frame = |side| format!("Window(width: {side}, height: {side}), Clear(color: (1, 0, 0, 1)), Present(),");
+    let sandbox = Sandbox::with("a.ron", format!("Log(commands: [{} {}])", frame(8), frame(512)));
+    let cautions = |flags: &str| {
+        let said = sandbox.run(&format!("sweep a.ron --chip tnt,memory.size_mb=2 --vary color_bits=16,32 {flags}")).stderr;
+        ["textures are 16-bit too", "rated over different frames"].map(|caution| said.contains(caution))
+    };
+    assert_eq!(cautions(""), [true, true]);
+    assert_eq!(cautions("--texture-bits 32"), [false, true]);
+    assert_eq!(cautions("--frames 0-1"), [true, false]);
+}
+
+#[test]
+fn what_cannot_be_varied_is_refused_before_any_run() {
+    let sandbox = Sandbox::with("a.ron", NUMBERED);
+    for (arguments, saying) in [
+        ("a.ron --vary scene.layers=2", "a.ron is no built-in scene"),
+        ("scene:overdraw --vary scene.layers=2,0", "a whole number from 1"),
+        ("a.ron --vary size=8x8,9999x8", "9999"),
+        ("a.ron --vary size=640", "`size` cannot be `640`"),
+        ("a.ron --vary host=pentium4", "pentium3-800"),
+        ("a.ron --vary resolution=8x8", "also varies size"),
+        ("a.ron --vary core_mhz/memory.mhz=90", "write pairs"),
+        ("a.ron --vary size/host=8x8/none --vary host=none", "host is varied twice"),
+    ] {
+        sandbox.refuses(&format!("sweep {arguments} --csv -"), saying);
+    }
+}

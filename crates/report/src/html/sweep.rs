@@ -1,125 +1,223 @@
-//! The page of a sweep: its figures against the first varied key, and its runs.
+//! The page of a sweep: how it was run, the data from which its script draws charts, and its runs.
 
+use super::file_name;
 use super::grid::{Cell, Column, Grid};
-use super::line_chart::{LineChart, Plot};
+use crate::gallery::PAGE_BYTES;
 use crate::sweep::{Point, SweepTable};
 use crate::units;
 use askama::Template;
+use serde::Serialize;
+use std::collections::HashMap;
 
-/// More lines than this cannot be told apart.
-const MAX_LINES: usize = 24;
 const MAX_RUNS: usize = 4000;
+/// A list of values is cut after so many.
+const MAX_LISTED: usize = 12;
+const MAX_WARNING_CHARACTERS: usize = 400;
 
 #[derive(Template)]
 #[template(path = "sweep.html")]
-struct Page {
+struct Page<'a> {
     title: String,
     subtitle: String,
     unsound: bool,
-    plots: Vec<(&'static str, LineChart)>,
+    conditions: Vec<(String, String)>,
+    notes: Vec<&'static str>,
+    chart: &'a Chart,
     runs: Grid,
 }
 
+/// What the script is given.
+#[derive(Serialize)]
+struct Chart {
+    /// The log, the chip, and then what was varied.
+    dimensions: Vec<Dimension>,
+    runs: Vec<ChartRun>,
+    /// What holds for every run, so that a saved chart can stand alone.
+    caption: String,
+}
+
+#[derive(Serialize)]
+struct Dimension {
+    name: String,
+    values: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ChartRun {
+    /// The index of its value in each dimension.
+    at: Vec<usize>,
+    fps: f64,
+    lowest: f64,
+    milliseconds: f64,
+    megabytes: f64,
+    /// The ends of the likely range, as shares of the rate.
+    range: [f64; 2],
+    fits: bool,
+    /// Why its figures cannot be ranked with the rest; empty if they can.
+    caveat: String,
+}
+
 impl SweepTable {
-    /// One self-contained page, with plots against the first varied key.
+    /// One self-contained page, on which the reader chooses what to chart.
     pub fn html(&self) -> String {
-        page(&self.points, self.program_time())
+        let mut shown = self.points.len().min(MAX_RUNS);
+        loop {
+            let page = self.page(shown);
+            if page.len() <= PAGE_BYTES || shown == 0 {
+                return page;
+            }
+            shown /= 2;
+        }
+    }
+
+    fn page(&self, shown: usize) -> String {
+        let points = without_folders(&self.points[..shown]);
+        let mut subtitle = units::count(self.points.len() as u64, "run");
+        if shown < self.points.len() {
+            subtitle += &format!("; the first {} are shown", units::grouped(shown as f64));
+        }
+        let conditions = conditions(&points);
+        let notes: Vec<_> = self.cautions().into_iter().chain(self.program_time()).collect();
+        let chart = Chart::new(&points, &conditions, self.program_time().is_some());
+        let varied: Vec<_> = chart.choices().map(|(_, dimension)| &dimension.name[..]).collect();
+        let listed = chart.dimensions.iter().map(|dimension| (dimension.name.clone(), list(&dimension.values)));
+        let page = Page {
+            title: if varied.is_empty() { "Frame rate".into() } else { format!("Frame rate by {}", varied.join(", ")) },
+            subtitle,
+            unsound: points.iter().any(|point| point.speed.unsound),
+            conditions: listed.chain(conditions).collect(),
+            notes,
+            chart: &chart,
+            runs: table(&points),
+        };
+        page.to_string()
     }
 }
 
-fn page(all: &[Point], note: Option<&str>) -> String {
-    let points = &all[..all.len().min(MAX_RUNS)];
-    let none = Point::default();
-    let first = points.first().unwrap_or(&none);
-    let axes = Axes::new(points);
+/// The runs with their logs under their file names, numbered where two would be the same.
+fn without_folders(points: &[Point]) -> Vec<Point> {
+    let (mut names, mut counts) = (HashMap::new(), HashMap::new());
+    let rename = |point| {
+        let Point { log, warnings, .. }: &Point = point;
+        let name = names.entry(log).or_insert_with(|| {
+            match *counts.entry(file_name(log)).and_modify(|count| *count += 1).or_insert(1) {
+                1 => file_name(log).to_owned(),
+                count => format!("{} #{count}", file_name(log)),
+            }
+        });
+        let warnings = warnings.replace(log, name).chars().take(MAX_WARNING_CHARACTERS).collect();
+        let mut point = point.clone();
+        (point.log, point.warnings) = (name.clone(), warnings);
+        point
+    };
+    points.iter().map(rename).collect()
+}
 
-    let mut subtitle = units::count(all.len() as u64, "run");
-    if all.len() > points.len() {
-        subtitle += &format!("; the first {MAX_RUNS} are shown");
+/// How the logs were run, apart from what was varied.
+fn conditions(points: &[Point]) -> Vec<(String, String)> {
+    type Describe = fn(&Point) -> String;
+    let conditions: [(&str, Describe); 5] = [
+        ("size", |point| format!("{}x{}", point.size.0, point.size.1)),
+        ("color_bits", |point| point.color_bits.to_string()),
+        ("texture_bits", |point| point.texture_bits.map_or("as in the log".into(), |bits| bits.to_string())),
+        ("host", |point| point.host.clone()),
+        ("frames", |point| point.chosen_frames.clone().unwrap_or("the sound ones of steady play".into())),
+    ];
+    let fixed = conditions.into_iter().filter(|(name, _)| points.first().is_some_and(|first| !first.varies(name)));
+    fixed.map(|(name, describe)| (name.to_owned(), list(&distinct(points.iter().map(describe)).0))).collect()
+}
+
+/// The different values in the order of their first use, and the index of each use among them.
+fn distinct(uses: impl Iterator<Item = String>) -> (Vec<String>, Vec<usize>) {
+    let (mut values, mut places) = (Vec::new(), HashMap::new());
+    let place = |value: String| {
+        *places.entry(value.clone()).or_insert_with(|| {
+            values.push(value);
+            values.len() - 1
+        })
+    };
+    let indices = uses.map(place).collect();
+    (values, indices)
+}
+
+fn list(values: &[String]) -> String {
+    match values {
+        [.., last] if values.len() > MAX_LISTED => format!("{}, … {last}", values[..MAX_LISTED - 1].join(", ")),
+        _ => values.join(", "),
     }
-    if axes.lines.len() > MAX_LINES {
-        subtitle += &format!("; the first {MAX_LINES} of {} lines are plotted", axes.lines.len());
+}
+
+impl Chart {
+    fn new(points: &[Point], conditions: &[(String, String)], lacks_program_time: bool) -> Self {
+        let varied = points.iter().take(1).flat_map(|first| &first.varied).map(|(name, _)| &name[..]);
+        let value = |point: &Point, dimension: usize| match dimension {
+            0 => point.log.clone(),
+            1 => point.chip.clone(),
+            _ => point.varied.get(dimension - 2).map(|(_, value)| value.clone()).unwrap_or_default(),
+        };
+        let mut runs: Vec<_> = points.iter().map(ChartRun::new).collect();
+        let dimension = |(dimension, name): (usize, &str)| {
+            let (values, indices) = distinct(points.iter().map(|point| value(point, dimension)));
+            runs.iter_mut().zip(indices).for_each(|(run, index)| run.at.push(index));
+            Dimension { name: name.to_owned(), values }
+        };
+        let dimensions = ["log", "chip"].into_iter().chain(varied).enumerate().map(dimension).collect();
+        let conditions: Vec<_> = conditions.iter().map(|(name, value)| format!("{name}: {value}")).collect();
+        let proviso = if lacks_program_time { ", without the program's own time" } else { "" };
+        let caption = format!("{}. Estimated by fillrate {}{proviso}.", conditions.join("; "), crate::VERSION);
+        Self { dimensions, runs, caption }
     }
-    subtitle.extend(note.map(|note| format!(". {note}")));
+
+    /// The dimensions in which there is something to choose, with their indices.
+    fn choices(&self) -> impl Iterator<Item = (usize, &Dimension)> {
+        self.dimensions.iter().enumerate().filter(|(_, dimension)| dimension.values.len() > 1)
+    }
+
+    /// As JSON that cannot end the element that holds it.
+    fn json(&self) -> String {
+        serde_json::to_string(self).expect("every key is a string").replace('<', "\\u003c")
+    }
+}
+
+impl ChartRun {
+    fn new(point: &Point) -> Self {
+        let speed = &point.speed;
+        let caveat = match (speed.unsound, speed.left_out.unsound) {
+            (true, _) => "UNSOUND".to_owned(),
+            (false, 0) => String::new(),
+            (false, _) => format!("over {} frames", point.rated_frames()),
+        };
+        Self {
+            at: Vec::new(),
+            fps: speed.fps,
+            lowest: speed.min_fps,
+            milliseconds: point.seconds * 1e3,
+            megabytes: point.bytes / 1e6,
+            range: [speed.fps_low / speed.fps, speed.fps_high / speed.fps],
+            fits: point.fits,
+            caveat,
+        }
+    }
+}
+
+fn table(points: &[Point]) -> Grid {
+    let Some(first) = points.first() else { return Grid::default() };
     let column = |(place, title)| {
         if first.figure_columns().contains(&place) { Column::figures(title) } else { Column::words(title) }
     };
-    let mut runs = Grid::new(first.headings().into_iter().enumerate().map(column)).sortable();
+    let warned = points.iter().any(|point| !point.warnings.is_empty());
+    let mut grid = Grid::new(first.headings().into_iter().chain(warned.then_some("Warnings")).enumerate().map(column));
     for point in points {
         let number = |text: &str| text.split(' ').next()?.replace(',', "").parse().ok();
         let cell = |text: String| {
             number(&text).map_or_else(|| Cell::text(&text), |value| Cell::figure(value, |_| text.clone()))
         };
-        runs.row(point.cells().into_iter().map(cell));
+        let kinds = point.warnings.split(" | ").filter_map(|warning| Some(warning.split_once(':')?.0.replace('_', " ")));
+        let warnings = Cell::text(distinct(kinds).0.join(", ")).with_tip(point.warnings.replace(" | ", "\n"));
+        grid.row(point.cells().into_iter().map(cell).chain([warnings]));
     }
-    let rate = |point: &Point| units::ratio(1.0, point.seconds);
-    let traffic = |point: &Point| Some(point.bytes / 1e6);
-    let page = Page {
-        title: format!("Frame rate by {}", axes.key),
-        subtitle,
-        unsound: all.iter().any(|point| point.unsound),
-        plots: vec![
-            ("Frame rate", axes.plot("Frames a second", rate, |rate| units::frame_rate(1.0 / rate))),
-            ("Traffic", axes.plot("Megabytes a frame", traffic, |megabytes| units::megabytes(megabytes * 1e6))),
-        ],
-        runs,
-    };
-    page.to_string()
-}
-
-/// The runs sorted into lines, along the first varied key or else along the chips.
-struct Axes<'a> {
-    key: &'a str,
-    stops: Vec<(f64, String)>,
-    lines: Vec<(String, Vec<&'a Point>)>,
-}
-
-fn stop_of(point: &Point) -> &String {
-    point.varied.first().map_or(&point.chip, |(_, value)| value)
-}
-
-impl<'a> Axes<'a> {
-    fn new(points: &'a [Point]) -> Self {
-        let one_log = points.iter().all(|point| point.log == points[0].log);
-        let mut names: Vec<&String> = Vec::new();
-        let mut lines: Vec<(String, Vec<&Point>)> = Vec::new();
-        for point in points {
-            if !names.contains(&stop_of(point)) {
-                names.push(stop_of(point));
-            }
-            let log = (!one_log || point.varied.is_empty()).then(|| point.log.clone());
-            let chip = point.varied.first().map(|_| point.chip.clone());
-            let keys = point.varied.iter().skip(1).map(|(key, value)| format!("{key}={value}"));
-            let label = log.into_iter().chain(chip).chain(keys).collect::<Vec<_>>().join(", ");
-            match lines.iter_mut().find(|line| line.0 == label) {
-                Some((_, members)) => members.push(point),
-                None => lines.push((label, vec![point])),
-            }
-        }
-        let numbers: Option<Vec<f64>> =
-            names.iter().map(|name| name.parse().ok().filter(|x: &f64| x.is_finite())).collect();
-        let places = numbers.unwrap_or_else(|| (0..names.len()).map(|place| place as f64).collect());
-        let mut stops: Vec<_> = places.into_iter().zip(names.into_iter().cloned()).collect();
-        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let key = points.first().and_then(|point| point.varied.first()).map_or("chip", |(key, _)| key);
-        Self { key, stops, lines }
-    }
-
-    fn plot(&self, y_title: &str, figure: fn(&Point) -> Option<f64>, show: fn(f64) -> String) -> LineChart {
-        let series = self.lines.iter().take(MAX_LINES).map(|(label, members)| {
-            let value = |(_, name): &(f64, String)| figure(members.iter().find(|point| stop_of(point) == name)?);
-            let unsound: Vec<_> =
-                members.iter().filter(|point| point.unsound).map(|point| &stop_of(point)[..]).collect();
-            let label = match unsound.len() {
-                0 => label.clone(),
-                count if count == members.len() => units::marked(label.clone(), true),
-                1..=4 => format!("{label} (UNSOUND at {})", unsound.join(", ")),
-                count => format!("{label} (UNSOUND at {count} points)"),
-            };
-            (label, self.stops.iter().map(value).collect())
-        });
-        let (x_title, y_title) = (self.key.to_owned(), y_title.to_owned());
-        Plot { x_title, y_title, stops: self.stops.clone(), series: series.collect(), show, ceiling: f64::INFINITY }
-            .into()
-    }
+    // A row is known by its chip, so that stays in sight when the table scrolls.
+    grid.columns.swap(0, 1);
+    grid.rows.iter_mut().for_each(|row| row.cells.swap(0, 1));
+    grid.sortable()
 }

@@ -1,4 +1,4 @@
-//! `sweep`: logs by chips by the values of some keys, a row for each run.
+//! `sweep`: logs by chips by the values of some keys and modes, a row for each run.
 
 use crate::destination::Destination;
 use crate::files::Files;
@@ -16,10 +16,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Run logs on chips for every combination of some keys' values
+/// Run logs on chips for every combination of some keys, sizes, depths and PCs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fillrate sweep scene:arena --chip tnt --chip radeon-ddr --vary memory.mhz=100..200:20 --html sweep.html
+  fillrate sweep game.trace --chip tnt2 --chip kyro2 --vary size=640x480,1024x768 --vary color_bits=16,32 --html grid.html
+  fillrate sweep game.trace --chip tnt2 --vary core_mhz/memory.mhz=125/150,150/183 --vary host=pentium2-300,pentium3-800
   fillrate sweep a.trace b.trace --vary cache.texture_bytes=2048,8192 --vary early_z=false,true --csv runs.csv
   parallel -k fillrate sweep game.frlog --vary core_mhz=90..180:6 --shard {}/4 --csv - ::: 1 2 3 4 > runs.csv")]
 pub struct Args {
@@ -29,7 +31,8 @@ pub struct Args {
     /// A preset or a RON file, with overrides as in tnt,core_mhz=110; once for each chip
     #[arg(long = "chip", value_name = "CHIP", default_value = DEFAULT_PRESET)]
     chips: Vec<ChipSpec>,
-    /// A key and its values: a list such as 100,125,143, a range FIRST..LAST[:STEP], or both; once for each key
+    /// A chip's key, size, color_bits, texture_bits, host or scene.PARAMETER, and its values: a list such as 100,125,143, a
+    /// range FIRST..LAST[:STEP], or both. Join what goes in pairs with /, as in core_mhz/memory.mhz=125/150,150/183
     #[arg(long = "vary", value_name = "KEY=VALUES")]
     varies: Vec<Vary>,
     /// Run only part I of N. The parts' rows, joined in order, are those of the whole; only part 1 has the header
@@ -41,7 +44,7 @@ pub struct Args {
     /// Write the same rows as JSON Lines
     #[arg(long, value_name = "FILE|-", alias = "json")]
     jsonl: Option<PathBuf>,
-    /// Write a page with a plot against the first varied key
+    /// Write a page with bar and line charts, which works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
@@ -51,13 +54,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let logs = self.logs.iter().map(progress::open_log).collect::<Result<Vec<_>, _>>()?;
-        let mut sweep = Sweep::new(&logs, &[]).with_vary(self.varies).with_shard(self.shard);
-        (sweep.options, sweep.frames) = (self.run.options(), self.run.frames.clone());
-        for spec in &self.chips {
-            // The sweep validates each chip once the varied keys are set.
-            let chip = spec.load_unvalidated(&self.run.keys.settings())?;
-            sweep.chips.push((spec.label(&chip), chip));
-        }
+        let mut sweep = Sweep::new(&logs, &self.chips).with_vary(self.varies).with_shard(self.shard);
+        (sweep.settings, sweep.options) = (self.run.keys.settings(), self.run.options());
+        sweep.frames.clone_from(&self.run.frames);
         let runs = sweep.runs()?;
         let mut files =
             logs.iter().try_fold(Files::reading(self.chips.iter().filter_map(ChipSpec::path)), Files::and_log)?;
@@ -87,8 +86,9 @@ impl Args {
             destination.fill(|destination| destination.write_all(table.html().as_bytes()))?;
         }
         if files.stdout_is_free() {
-            console::print(table)?;
+            console::print(&table)?;
         }
+        table.cautions().iter().for_each(console::warn);
         Ok(ExitCode::SUCCESS)
     }
 }
