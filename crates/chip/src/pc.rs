@@ -43,7 +43,8 @@ impl Pc {
 
     /// The PC whose processor a chip's `host.*` keys describe, if there is one.
     pub fn of(chip: &Chip) -> Option<&'static Self> {
-        let has = |(key, value): &(&Key, Value)| chip.values().any(|ours| ours.0.index == key.index && ours.1 == *value);
+        let has =
+            |(key, value): &(&Key, Value)| chip.values().any(|ours| ours.0.index == key.index && ours.1 == *value);
         PCS.iter().find(|pc| pc.settings().0.iter().all(has))
     }
 

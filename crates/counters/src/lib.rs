@@ -96,7 +96,7 @@ stats! {
     {
         /// The time that the card would take.
         seconds: f64 = "seconds",
-        /// The same time by the core clock.
+        /// The time that the card would take, by the core clock.
         cycles: u64 = "core clocks",
         /// Triangles submitted, before clipping and culling. A line or a point counts as one.
         triangles: u64 = "triangles",
@@ -126,15 +126,15 @@ stats! {
     fragments: Fragments {
         /// Pixels covered, culled ones included.
         rasterized: "fragments",
-        /// Rejected with their block by hierarchical Z.
+        /// Fragments rejected with their block by hierarchical Z.
         hier_z_culled: "fragments",
-        /// Rejected one by one before texturing, by early Z or within a tiler's tile.
+        /// Fragments rejected one by one before texturing, by early Z or within a tiler's tile.
         early_z_culled: "fragments",
-        /// Coloured by the pixel pipes, with textures if the draw has any.
+        /// Fragments coloured by the pixel pipes, with textures if the draw has any.
         shaded: "fragments",
-        /// Failed the depth comparison in a block that was not rejected.
+        /// Fragments that failed the depth comparison in a block that was not rejected.
         hidden: "fragments",
-        /// Passed every test. A tiler counts only those that it shades.
+        /// Fragments that passed every test. A tiler counts only those that it shades.
         written: "fragments",
     }
 
@@ -158,11 +158,11 @@ stats! {
         geometry: "bytes",
         /// Textures, pixels and vertices written on their arrival from the host.
         upload: "bytes",
-        /// Read and written by copies, and read for the host.
+        /// Pixels read and written by copies, and read for the host.
         copy: "bytes",
-        /// Read for the monitor during this time.
+        /// Pixels read for the monitor during this time.
         scanout: "bytes",
-        /// The sum of all clients.
+        /// All traffic to and from video memory.
         total: "bytes",
     }
 
@@ -178,7 +178,7 @@ stats! {
         readback: "bytes",
         /// Draw commands and state.
         commands: "bytes",
-        /// The sum of the above.
+        /// All that crossed the AGP bus.
         total: "bytes",
     }
 
@@ -194,7 +194,7 @@ stats! {
     geometry: GeometryWork {
         /// Vertices that the chip transformed.
         chip_vertices: "vertices",
-        /// Vertices that the host transformed for it.
+        /// Vertices that the host transformed for the chip.
         host_vertices: "vertices",
         /// Passes beyond the first, for draws with more textures than one pass takes.
         extra_passes: "passes",
@@ -212,15 +212,15 @@ stats! {
     caches: Caches {
         /// 4x4 texel tiles that a block needed and found in the texture cache.
         texture_hits: "look-ups",
-        /// Those that had to be fetched.
+        /// 4x4 texel tiles that had to be fetched.
         texture_misses: "look-ups",
         /// Blocks that a draw found in the colour cache.
         color_hits: "look-ups",
-        /// Those that took a new line.
+        /// Blocks that took a new line of the colour cache.
         color_misses: "look-ups",
         /// Blocks that a draw found in the depth cache.
         depth_hits: "look-ups",
-        /// Those that took a new line.
+        /// Blocks that took a new line of the depth cache.
         depth_misses: "look-ups",
         /// Indices whose vertex was in the vertex cache.
         vertex_hits: "look-ups",
@@ -237,17 +237,17 @@ stats! {
         /// The part of `bytes.total` that was wanted; the rest filled up bursts. Pixels count when they leave their cache,
         /// so one draw can show more than it moved.
         useful_bytes: "bytes",
-        /// The bus carried data, for any client but scan-out.
+        /// The memory bus carried data, for any client but scan-out.
         data_clocks: "memory clocks",
-        /// It waited for a page to close or open.
+        /// The memory bus waited for a page to close or open.
         page_clocks: "memory clocks",
-        /// It turned between reading and writing, or from one client to another.
+        /// The memory bus turned between reading and writing, or from one client to another.
         turnaround_clocks: "memory clocks",
-        /// It served scan-out, with the page misses of that.
+        /// The memory bus served scan-out, with the page misses of that.
         scanout_clocks: "memory clocks",
         /// The DRAM was being refreshed.
         refresh_clocks: "memory clocks",
-        /// Nothing asked for it.
+        /// Nothing asked for the memory bus.
         idle_clocks: "memory clocks",
     }
 
@@ -261,37 +261,37 @@ stats! {
 
     /// What hierarchical Z did.
     hier_z: HierZWork {
-        /// Draws whose blocks it tested.
+        /// Draws whose blocks hierarchical Z tested.
         draws: "draws",
-        /// Blocks that it tested.
+        /// Blocks that hierarchical Z tested.
         blocks_tested: "blocks",
-        /// Blocks that it rejected.
+        /// Blocks that hierarchical Z rejected.
         blocks_rejected: "blocks",
         /// Rejected blocks that needed no test of their own, because a higher level of the pyramid covered them.
         blocks_rejected_by_region: "blocks",
-        /// Hidden fragments that got through because some pixel of their block might have been visible.
+        /// Hidden fragments that got through hierarchical Z because some pixel of their block might have been visible.
         hidden_passed: "fragments",
-        /// Draws that it sat out because the comparison has no direction: always, never or not-equal.
+        /// Draws that hierarchical Z sat out because the comparison has no direction: always, never or not-equal.
         sat_out_no_direction: "draws",
-        /// Draws that it sat out because the comparison runs against its stored depths.
+        /// Draws that hierarchical Z sat out because the comparison runs against its stored depths.
         sat_out_opposite_direction: "draws",
-        /// Draws that it sat out because hidden fragments must still update stencil.
+        /// Draws that hierarchical Z sat out because hidden fragments must still update stencil.
         sat_out_stencil: "draws",
-        /// Draws that it sat out because depth came from a pixel rectangle.
+        /// Draws that hierarchical Z sat out because depth came from a pixel rectangle.
         sat_out_pixels: "draws",
     }
 
     /// Depth blocks written to memory with compression on, by the form that they took.
     compression: CompressionModes {
-        /// One plane, at a quarter of the size.
+        /// Depth blocks stored as one plane, at a quarter of the size.
         quarter_one_plane: "blocks",
-        /// Two planes, at a quarter of the size.
+        /// Depth blocks stored as two planes, at a quarter of the size.
         quarter_two_planes: "blocks",
-        /// One plane, at half the size.
+        /// Depth blocks stored as one plane, at half the size.
         half_one_plane: "blocks",
-        /// Two planes, at half the size.
+        /// Depth blocks stored as two planes, at half the size.
         half_two_planes: "blocks",
-        /// Not compressed.
+        /// Depth blocks stored without compression.
         full: "blocks",
     }
 
@@ -307,7 +307,7 @@ stats! {
     tiler: TilerWork {
         /// Scenes rendered: one at each present, change of target, copy or read-back, and overflow.
         scenes: "scenes",
-        /// Those rendered early, because the buffer for the sorted scene was full.
+        /// Scenes rendered early, because the buffer for the sorted scene was full.
         overflows: "scenes",
         /// Entries in the tiles' lists: one for each tile that a triangle or a clear reaches.
         list_entries: "entries",

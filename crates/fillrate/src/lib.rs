@@ -93,10 +93,11 @@ pub mod chip {
 /// What a [`Gpu`] hands back in detail: counters, draws, heat maps and probed fragments.
 pub mod gpu {
     pub use fillrate_gpu::{
-        AgpBytes, Bytes, Caches, ColorBits, CompressionModes, Counter, DepthForm, Dram, DrawCost, DrawKind, Effort,
-        Error, FastClearWork, Fate, FogDetail, FragmentDetail, Fragments, Frame, FrameCost, GeometryWork, Gpu, Hashes,
-        HeatMaps, HierZWork, LastDraw, LimitError, LimitedBy, Lookup, Map, Options, Pictures, PipeWork, ProbedFragment,
-        Residency, ShadingDetail, StageDetail, Stats, Texel, TransformedVertex, Warning, WarningKind, WriteDetail,
+        AgpBytes, Bytes, Caches, ColorBits, CompressionModes, Counter, Coverage, DepthForm, Dram, DrawCost, DrawKind,
+        Effort, Error, FastClearWork, Fate, FogDetail, FragmentDetail, Fragments, Frame, FrameCost, GeometryWork, Gpu,
+        Hashes, HeatMaps, HierZWork, LastDraw, LimitError, LimitedBy, Lookup, Map, Options, Pictures, PipeWork,
+        ProbedFragment, Residency, ShadingDetail, StageDetail, Stats, Texel, TransformedVertex, Warning, WarningKind,
+        WriteDetail,
     };
 }
 

@@ -142,7 +142,7 @@ impl<'a> Runner<'a> {
             let mut options = options.clone();
             // Whole drawings side by side waste less than one drawing split over threads.
             options.threads = threads.div_ceil(groups.len());
-            (options.pictures, options.heat_maps, options.probe) = (false, false, None);
+            (options.pictures, options.heat_maps, options.coverage, options.probe) = (false, false, false, None);
             options.hashes &= is_compared;
             options.per_draw &= is_compared;
             let chips = group.iter().map(|&index| specs[index].chip.clone()).collect();

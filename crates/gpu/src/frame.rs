@@ -1,5 +1,6 @@
 //! What a chip hands back.
 
+use crate::coverage::Coverage;
 use crate::scheduler::Fork;
 use fearless_simd::{Level, dispatch};
 use fillrate_chip::ScanoutFilter;
@@ -31,6 +32,8 @@ pub struct Frame {
     pub costs: Vec<FrameCost>,
     /// The hashes of what was shown, if [`Options::hashes`](crate::Options::hashes) is on.
     pub hashes: Option<Hashes>,
+    /// What its draws reached of the window, if [`Options::coverage`](crate::Options::coverage) is on.
+    pub coverage: Vec<Coverage>,
     /// All that touched the probed pixel, in order.
     pub probed: Vec<ProbedFragment>,
     /// For each of those, its triangle and how it came by its colour. Clears and copies have none, and nor has

@@ -119,7 +119,9 @@ impl Gpu {
         let (mut probed, probed_details): (Vec<_>, _) = self.scheduler.take_probed().into_iter().unzip();
         let numbering = std::mem::take(&mut self.numbering);
         let costed = costs.iter_mut().flat_map(|cost| &mut cost.draws).map(|draw| &mut draw.index);
-        for index in costed.chain(probed.iter_mut().map(|fragment| &mut fragment.draw)) {
+        let mut coverage = self.scheduler.take_coverage();
+        let covered = coverage.iter_mut().map(|coverage| &mut coverage.draw);
+        for index in costed.chain(covered).chain(probed.iter_mut().map(|fragment| &mut fragment.draw)) {
             *index = numbering.number(*index);
         }
         tracing::debug!(index, triangles = costs[0].stats.triangles, cycles = costs[0].stats.cycles, "frame");
@@ -132,6 +134,7 @@ impl Gpu {
             exact,
             costs,
             hashes,
+            coverage,
             probed,
             probed_details,
         }

@@ -2,6 +2,7 @@
 //!
 //! A [`Gpu`] takes commands one at a time, from a log or from a running emulator, and hands back each [`Frame`] as it ends.
 
+mod coverage;
 mod effort;
 mod error;
 mod frame;
@@ -12,6 +13,7 @@ mod numbering;
 mod options;
 mod scheduler;
 
+pub use coverage::Coverage;
 pub use effort::Effort;
 pub use error::Error;
 pub use fillrate_counters::*;

@@ -24,6 +24,8 @@ pub struct Options {
     pub costliest_draws: usize,
     /// Frames carry heat maps.
     pub heat_maps: bool,
+    /// Frames say which part of the window each draw reached.
+    pub coverage: bool,
     /// Frames list every fragment that touched this pixel.
     pub probe: Option<(u32, u32)>,
     /// Each draw is kept for [`Gpu::take_draw`](crate::Gpu::take_draw).
@@ -44,6 +46,7 @@ impl Default for Options {
             per_draw: false,
             costliest_draws: 0,
             heat_maps: false,
+            coverage: false,
             probe: None,
             keep_draws: false,
             memory_limit: 1 << 30,

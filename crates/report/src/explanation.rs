@@ -1,8 +1,8 @@
 //! A report in a few plain sentences.
 
-use crate::figures::{NO_PROGRAM_TIME, unit_name};
+use crate::figures::{NO_PROGRAM_TIME, rejected, unit_name};
 use crate::units::{count, frame_rate, ratio, share};
-use crate::{Breakdown, LeftOut, Phase, Report, Run};
+use crate::{Breakdown, LeftOut, Phase, Report, Run, ranking};
 use fillrate_gpu::Stats;
 
 /// Shares below this are not worth a sentence.
@@ -13,10 +13,14 @@ pub(crate) fn sentences(report: &Report) -> Vec<String> {
     let Some((first, others)) = report.runs.split_first().filter(|(first, _)| !first.frames.is_empty()) else {
         return Vec::new();
     };
-    let mut sentences: Vec<String> =
-        report.verdicts.iter().zip(others).map(|(verdict, other)| verdict.sentence(first, other)).collect();
-    sentences.extend(report.runs.iter().map(bottleneck));
-    sentences.extend(report.breakdowns.iter().filter_map(Breakdown::sentence));
+    let mut sentences = Vec::new();
+    if ranking::applies(report) {
+        sentences.extend(ranking::sentences(report));
+    } else {
+        sentences.extend(report.verdicts.iter().zip(others).map(|(verdict, other)| verdict.sentence(first, other)));
+        sentences.extend(report.runs.iter().map(bottleneck));
+        sentences.extend(report.breakdowns.iter().filter_map(Breakdown::sentence));
+    }
     sentences.extend(report.sensitivities().map(|(run, sensitivity)| sensitivity.sentence(run)));
     sentences.extend(rated_frames(first));
     sentences.extend(phases(&report.phases, first));
@@ -27,6 +31,15 @@ pub(crate) fn sentences(report: &Report) -> Vec<String> {
         some => sentences.push(format!("On {}, the program's own time is left out.", some.join(", "))),
     }
     sentences
+}
+
+/// What a ranking leaves unsaid of the run with this index.
+pub(crate) fn of_ranked(report: &Report, index: usize) -> Vec<String> {
+    let run = &report.runs[index];
+    let verdict = index.checked_sub(1).and_then(|other| report.verdicts.get(other));
+    let breakdown = report.breakdowns.iter().find(|breakdown| breakdown.to == run.label);
+    let verdict = verdict.map(|verdict| verdict.sentence(&report.runs[0], run));
+    verdict.into_iter().chain([bottleneck(run)]).chain(breakdown.and_then(Breakdown::sentence)).collect()
 }
 
 fn bottleneck(run: &Run) -> String {
@@ -53,8 +66,7 @@ fn bottleneck(run: &Run) -> String {
         let (part, whole) = (part as f64, fragments.rasterized as f64);
         (part > NOTABLE * whole).then(|| share(part, whole))
     };
-    let rejected = fragments.hier_z_culled + fragments.early_z_culled;
-    match (notable(rejected), notable(fragments.shaded.saturating_sub(fragments.written))) {
+    match (notable(rejected(stats)), notable(fragments.shaded.saturating_sub(fragments.written))) {
         (Some(rejected), _) => text += &format!(" It rejects {rejected} of the fragments before shading them."),
         (None, Some(wasted)) => text += &format!(" It shades {wasted} of the fragments only to throw them away."),
         (None, None) => {}

@@ -8,6 +8,7 @@ pub(crate) const BUS_USE: &str = "All clients' bytes, against what the memory bu
 pub(crate) const RANGE: &str = "Where the real card's rate probably lies, by the model's error on its family of cards.";
 pub(crate) const NO_PROGRAM_TIME: &str = "The program's own time is in no log, and is left out, so a real PC may be \
     slower. The key host.frame_ms adds it.";
+pub(crate) const REJECTED: &str = "Fragments thrown away before shading: by hierarchical Z, early Z or a tiler.";
 pub(crate) const OVERDRAW: &str = "Fragments for each pixel of the window.";
 
 /// Figures that belong together.
@@ -43,6 +44,11 @@ pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
         (!rows.rows.is_empty()).then_some(Section { title, rows: rows.rows })
     };
     sections.into_iter().filter_map(section).collect()
+}
+
+/// The fragments that were thrown away before shading, by any means.
+pub(crate) fn rejected(stats: &Stats) -> u64 {
+    stats.fragments.hier_z_culled + stats.fragments.early_z_culled
 }
 
 /// What a reader calls a unit of `limited_by`.
@@ -201,7 +207,7 @@ fn bus(rows: &mut Rows) {
 fn caches(rows: &mut Rows) {
     for cache in ["texture", "color", "depth", "vertex"] {
         let [hits, misses] = ["hits", "misses"].map(|outcome| counters::named(&format!("caches.{cache}_{outcome}")));
-        rows.add(counters::title(cache), hits.meaning, |run| {
+        rows.add(counters::title(cache), "The share of look-ups that this cache could answer.", |run| {
             let [hits, misses] = [hits, misses].map(|counter| counter.value(&run.rated.stats));
             (hits + misses > 0.0).then(|| units::share(hits, hits + misses))
         });

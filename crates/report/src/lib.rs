@@ -16,6 +16,7 @@ mod info;
 mod json;
 mod phase;
 pub mod picture;
+mod ranking;
 pub mod regression;
 mod report;
 pub mod rows;
@@ -32,7 +33,7 @@ mod verification;
 
 pub use breakdown::{Breakdown, BreakdownStep, KeyChange};
 pub use debugger::{DrawInspection, DrawList, DrawTexture, FrameInspection, FrameSteps, Inspection, Subject};
-pub use gallery::Gallery;
+pub use gallery::{CostliestDraws, Gallery, Shot};
 pub use hyperz::{HyperZRow, HyperZTable};
 pub use info::LogInfo;
 pub use json::write_json;

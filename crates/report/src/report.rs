@@ -27,9 +27,9 @@ pub struct Report {
     pub hyperz: Option<HyperZTable>,
     /// What was asked for and could not be given, such as frames past the log's end.
     pub notes: Vec<String>,
-    /// The pictures of each run for the page, if they were kept.
+    /// The pictures and draws for the page, if they were kept.
     #[doc(hidden)]
-    pub galleries: Vec<Gallery>,
+    pub gallery: Option<Gallery>,
 }
 
 /// Tells which log a report is of.
@@ -69,8 +69,8 @@ pub struct Overrides {
 impl Report {
     /// A report of these runs alone.
     pub fn new(log: LogId, settings: Overrides, runs: Vec<Run>) -> Self {
-        let (phases, verdicts, breakdowns, sensitivities, notes, galleries) = Default::default();
-        Self { log, settings, runs, phases, verdicts, breakdowns, sensitivities, hyperz: None, notes, galleries }
+        let (phases, verdicts, breakdowns, sensitivities, notes, gallery) = Default::default();
+        Self { log, settings, runs, phases, verdicts, breakdowns, sensitivities, hyperz: None, notes, gallery }
     }
 
     /// Each warning once, with the chips that it concerns unless that is all of them.

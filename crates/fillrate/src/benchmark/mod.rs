@@ -2,6 +2,7 @@
 
 mod breakdown;
 mod hyperz;
+mod pictures;
 mod rerun;
 mod sample;
 mod sensitivity;
@@ -12,8 +13,8 @@ use crate::{Error, Log, Observer, Result, Selection, mode};
 use breakdown::Design;
 use derive_setters::Setters;
 use fillrate_chip::Chip;
-use fillrate_gpu::{Frame, FrameCost, Gpu, Options};
-use fillrate_report::{Gallery, HyperZTable, Report};
+use fillrate_gpu::Options;
+use fillrate_report::{CostliestDraws, HyperZTable, Report};
 use rerun::Rerun;
 use sample::Sample;
 use std::num::NonZeroU64;
@@ -79,7 +80,7 @@ impl Benchmark {
         }
     }
 
-    /// Reads the log once for all chips, and again for breakdowns and sensitivity.
+    /// Reads the log once for all chips, and again for pictures, breakdowns and sensitivity.
     pub fn run(&self) -> Result<Report> {
         // Whether a chip can feed the monitor is known only with the log's window. If one of the first breakdown
         // cannot, the compared chips are run without it.
@@ -95,11 +96,16 @@ impl Benchmark {
     pub fn run_observed(&self, observers: Vec<&mut dyn Observer>) -> Result<Report> {
         // A breakdown's own sample is chosen from the results of the first reading.
         let frames_are_known = self.sample.is_some() || self.log.is_live();
-        self.explain(self.compare(observers, self.breakdown && frames_are_known)?)
+        self.explain(self.compare(vec![observers], self.breakdown && frames_are_known)?)
+    }
+
+    /// The same as [`run`](Self::run), with a list of observers for each chip.
+    pub fn run_observing_each(&self, observers: Vec<Vec<&mut dyn Observer>>) -> Result<Report> {
+        self.explain(self.compare(observers, false)?)
     }
 
     /// The first reading. The first breakdown can be part of it, which saves drawing both its ends again.
-    fn compare(&self, observers: Vec<&mut dyn Observer>, first_breakdown: bool) -> Result<Report> {
+    fn compare(&self, observers: Vec<Vec<&mut dyn Observer>>, first_breakdown: bool) -> Result<Report> {
         let count = self.chips.len();
         if !(1..=MAX_CHIPS).contains(&count) {
             return Err(Error::Invalid(format!(
@@ -112,11 +118,13 @@ impl Benchmark {
         let hyperz_of = self.hyperz.then(|| chips.iter().position(|chip| hyperz::has_any(chip)).unwrap_or(0));
         let switched = hyperz_of.map(|index| hyperz::chips(chips[index])).unwrap_or_default();
 
-        let mut galleries: Vec<_> = chips.iter().filter(|_| self.pictures).map(|_| Gallery::new(count)).collect();
+        let mut costliest: Vec<_> = chips.iter().filter(|_| self.pictures).map(|_| CostliestDraws::default()).collect();
         let compared = |(label, chip): (String, &Chip)| RunSpec::compared(&label, chip.clone());
         let mut specs: Vec<_> = distinct_labels(&self.chips).into_iter().zip(chips).map(compared).collect();
-        specs.iter_mut().zip(&mut galleries).for_each(|(spec, gallery)| spec.observers.push(gallery));
-        observers.into_iter().for_each(|observer| specs[0].observers.push(observer));
+        specs.iter_mut().zip(&mut costliest).for_each(|(spec, draws)| spec.observers.push(draws));
+        for (spec, observers) in specs.iter_mut().zip(observers) {
+            observers.into_iter().for_each(|observer| spec.observers.push(observer));
+        }
         let between_end = count + between.len();
         specs.extend(between.into_iter().chain(switched).map(|chip| RunSpec::totals("", chip)));
         let every = self.sample.unwrap_or(NonZeroU64::MIN);
@@ -133,7 +141,10 @@ impl Benchmark {
         report.verdicts = runs[1..count].iter().map(|other| verdict::verdict(&runs[0], other)).collect();
         report.hyperz = hyperz_of.map(|index| HyperZTable::new(&runs[index].label, &runs[between_end..]));
         report.runs.truncate(count);
-        (report.phases, report.galleries) = (results.phases, galleries);
+        report.phases = results.phases;
+        if self.pictures {
+            report.gallery = Some(pictures::take(&self.log, &self.options, &report.runs, costliest)?);
+        }
         report.notes.extend(results.note);
         Ok(report)
     }
@@ -166,16 +177,5 @@ impl Benchmark {
             }
         }
         Ok(report)
-    }
-}
-
-impl Observer for Gallery {
-    fn request(&self, options: &mut Options) {
-        (options.pictures, options.heat_maps, options.costliest_draws) = (true, true, Self::COSTLIEST);
-    }
-
-    fn frame(&mut self, frame: &Frame, cost: &FrameCost, gpu: &mut Gpu) -> Result<()> {
-        self.add(frame, cost, || gpu.pictures());
-        Ok(())
     }
 }

@@ -120,3 +120,18 @@ pub fn pictures_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
     }
     Ok(pictures)
 }
+
+/// A different name for each label that is safe as one folder, even where letter case does not count.
+pub fn folder_names<'a>(labels: impl Iterator<Item = &'a str>) -> Vec<String> {
+    const MAX_CHARACTERS: usize = 60;
+    let mut taken = BTreeSet::new();
+    let name = |label: &str| {
+        let safe =
+            |character: char| if character.is_alphanumeric() || "-.,=".contains(character) { character } else { '_' };
+        let stem: String = label.chars().take(MAX_CHARACTERS).map(safe).collect();
+        let stem = Some(stem.trim_matches('.')).filter(|stem| !stem.is_empty()).unwrap_or("chip");
+        let mut names = [stem.to_owned()].into_iter().chain((2u32..).map(|number| format!("{stem}-{number}")));
+        names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+    };
+    labels.map(name).collect()
+}

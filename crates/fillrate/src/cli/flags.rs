@@ -1,9 +1,10 @@
 //! The flags of every command that runs a log.
 
 use anyhow::{Context, Result};
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use fillrate::chip::{ChipSpec, Pc};
 use fillrate::{Chip, ColorBits, Options, Selection, mode};
+use fillrate_report::picture::View;
 use std::num::NonZeroU64;
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -116,4 +117,10 @@ pub fn one_in(text: &str) -> Result<NonZeroU64> {
 pub fn percent(text: &str) -> Result<f64> {
     let number = text.trim_end_matches('%').trim().parse::<f64>().ok();
     number.filter(|number| number.is_finite() && *number >= 0.0).context("expected a percentage from 0 up, as in 2.5")
+}
+
+/// The name of a buffer or a heat map.
+pub fn view_parser() -> impl TypedValueParser<Value = View> {
+    let names = PossibleValuesParser::new(View::ALL.map(|view| PossibleValue::new(view.name())));
+    names.try_map(|name| View::ALL.into_iter().find(|view| view.name() == name).ok_or("no such view"))
 }

@@ -166,3 +166,35 @@ fn the_page_stays_under_ten_megabytes_with_frames_of_noise() {
     let bytes = sandbox.read("page.html").len();
     assert!((2_000_000..10_000_000).contains(&bytes), "{bytes} bytes");
 }
+
+#[test]
+fn pictures_and_rows_are_those_of_each_replay() {
+    let (sandbox, log) = (Sandbox::new(), "scene:overdraw,frames=2,width=64,height=48 --color-bits 16");
+    let compare = format!("compare {log} --chip tnt --chip radeon-ddr,name=../up --chip tnt");
+    sandbox.ok(&format!("{compare} --png shots --show color,overdraw"));
+    assert_eq!(sandbox.list("shots"), ["_up", "tnt", "tnt-2"]);
+    for (chip, label, folder) in [("tnt", "tnt", "tnt"), ("radeon-ddr", "../up", "_up")] {
+        sandbox.ok(&format!("replay {log} --chip {chip} --png {chip} --show color,overdraw"));
+        for name in sandbox.list(chip) {
+            assert!(sandbox.picture(&format!("{chip}/{name}")) == sandbox.picture(&format!("shots/{folder}/{name}")));
+        }
+        for flags in ["--csv -", "--csv - --draws"] {
+            let mut rows = csv_rows(&sandbox.ok(&format!("{compare} {flags}")));
+            rows.retain_mut(|row| {
+                row.remove("chip").unwrap() == label && row.remove("rated").is_some() == (flags == "--csv -")
+            });
+            assert_eq!(rows, csv_rows(&sandbox.ok(&format!("replay {log} --chip {chip} {flags}"))), "{chip} {flags}");
+        }
+    }
+}
+
+#[test]
+fn many_chips_are_ranked_in_a_few_sentences() {
+    let chips = [40, 10, 50, 20, 30].map(|ms| format!("--chip tnt,name=ms{ms},host.frame_ms={ms}")).join(" ");
+    let comparison = Sandbox::new().json(&format!("compare scene:z-order --size 8x8 {chips} --no-why"));
+    let sentences = items(&comparison["explanation"]);
+    let ranked: Vec<_> =
+        sentences[0].as_str().unwrap().split([' ', ',']).filter(|word| word.starts_with("ms")).collect();
+    assert_eq!(ranked[..5], ["ms10", "ms20", "ms30", "ms40", "ms50"]);
+    assert!(sentences.len() <= 3, "{sentences:?}");
+}

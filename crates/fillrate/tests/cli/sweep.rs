@@ -93,7 +93,8 @@ fn a_sweep_says_when_its_modes_differ_in_textures_or_rated_frames() {
     let frame = |side| format!("Window(width: {side}, height: {side}), Clear(color: (1, 0, 0, 1)), Present(),");
     let sandbox = Sandbox::with("a.ron", format!("Log(commands: [{} {}])", frame(8), frame(512)));
     let cautions = |flags: &str| {
-        let said = sandbox.run(&format!("sweep a.ron --chip tnt,memory.size_mb=2 --vary color_bits=16,32 {flags}")).stderr;
+        let said =
+            sandbox.run(&format!("sweep a.ron --chip tnt,memory.size_mb=2 --vary color_bits=16,32 {flags}")).stderr;
         ["textures are 16-bit too", "rated over different frames"].map(|caution| said.contains(caution))
     };
     assert_eq!(cautions(""), [true, true]);

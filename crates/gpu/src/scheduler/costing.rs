@@ -1,6 +1,7 @@
 //! The cost half: one drawing, costed for any number of chips.
 
 use super::threads::Fork;
+use crate::coverage::CoverageRecorder;
 use fillrate_activity::Batch;
 use fillrate_chip::Chip;
 use fillrate_stream::Warning;
@@ -12,11 +13,12 @@ pub(crate) struct Costing {
     boards: Vec<Board>,
     /// The board of each chip.
     board_of: Vec<usize>,
+    pub coverage: Option<CoverageRecorder>,
 }
 
 impl Costing {
     /// The chips must be valid, and draw alike.
-    pub fn new(chips: &[Chip], detail: Detail) -> Self {
+    pub fn new(chips: &[Chip], detail: Detail, coverage: bool) -> Self {
         let mut families: Vec<Vec<&Chip>> = Vec::new();
         let join_family = |chip| {
             let found = families.iter().position(|family| family[0].differs_only_in_clocks(chip));
@@ -26,12 +28,17 @@ impl Costing {
             index
         };
         let board_of = chips.iter().map(join_family).collect();
-        Self { boards: families.iter().map(|family| Board::new(family, detail)).collect(), board_of }
+        Self {
+            boards: families.iter().map(|family| Board::new(family, detail)).collect(),
+            board_of,
+            coverage: coverage.then(CoverageRecorder::default),
+        }
     }
 
     pub fn consume(&mut self, batch: &Batch, fork: Fork) {
         let _span = tracing::trace_span!("cost").entered();
         fork.for_each(&mut self.boards, |board| board.consume(batch));
+        self.coverage.iter_mut().for_each(|recorder| recorder.consume(batch));
     }
 
     /// Gives the frame's cost for each chip.

@@ -12,6 +12,7 @@ mod threads;
 
 pub(crate) use threads::Fork;
 
+use crate::coverage::{Coverage, CoverageRecorder};
 use crate::effort::Effort;
 use crate::error::Error;
 use crate::options::Options;
@@ -72,7 +73,7 @@ impl Scheduler {
         Ok(Self {
             halves: Halves {
                 drawing: Drawing::new(&chips[0], Outputs { pictures, probe: options.probe }),
-                costing: Costing::new(chips, Detail { listed_draws, heat_maps: options.heat_maps }),
+                costing: Costing::new(chips, Detail { listed_draws, heat_maps: options.heat_maps }, options.coverage),
                 drawn: Batch::default(),
                 spare: Batch::default(),
             },
@@ -253,6 +254,10 @@ impl Scheduler {
     /// The textures. Jobs that change them never wait in the queue.
     pub fn textures(&self) -> &TextureStore {
         &self.halves.drawing.raster.textures
+    }
+
+    pub fn take_coverage(&mut self) -> Vec<Coverage> {
+        self.halves.costing.coverage.as_mut().map(CoverageRecorder::end_frame).unwrap_or_default()
     }
 
     pub fn take_probed(&mut self) -> Vec<Probed> {

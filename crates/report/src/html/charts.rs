@@ -1,14 +1,10 @@
-//! The charts of a report: traffic and time as stacked bars, the breakdown as a waterfall, and time by frame.
+//! The charts of a report: traffic and time as stacked bars, and the breakdown as a waterfall.
 
-use super::line_chart::{LineChart, Plot};
 use super::percent;
 use crate::units::{self, megabytes, milliseconds};
-use crate::{Breakdown, FrameReport, Run, counters, figures};
+use crate::{Breakdown, Run, counters, figures};
 use askama::Template;
 use fillrate_gpu::Counter;
-
-/// Longer logs are averaged down to this many points.
-const MAX_POINTS: usize = 240;
 
 #[derive(Template)]
 #[template(path = "stacked_bars.html")]
@@ -117,26 +113,4 @@ pub(super) fn waterfall(breakdown: &Breakdown, runs: &[Run]) -> Vec<WaterfallBar
     });
     let (first, last) = (end(&breakdown.from, breakdown.from_seconds), end(&breakdown.to, breakdown.to_seconds));
     [first].into_iter().chain(steps).chain([last]).collect()
-}
-
-pub(super) fn time_by_frame(runs: &[Run]) -> LineChart {
-    let together = runs[0].frames.len().div_ceil(MAX_POINTS).max(1);
-    let mean = |frames: &[FrameReport]| {
-        1e3 * frames.iter().map(|frame| frame.stats.seconds).sum::<f64>() / frames.len() as f64
-    };
-    let line = |run: &Run| (run.label.clone(), run.frames.chunks(together).map(|frames| Some(mean(frames))).collect());
-    let slowest_median = runs.iter().filter_map(Run::median_frame).map(|frame| frame.stats.seconds).fold(0.0, f64::max);
-    LineChart::from(Plot {
-        x_title: if together == 1 { "Frame".to_owned() } else { format!("Means of {together} frames, from frame") },
-        y_title: "Milliseconds a frame".to_owned(),
-        stops: runs[0]
-            .frames
-            .iter()
-            .step_by(together)
-            .map(|frame| (frame.index as f64, frame.index.to_string()))
-            .collect(),
-        series: runs.iter().map(line).collect(),
-        show: |value| milliseconds(value / 1e3),
-        ceiling: 3e3 * slowest_median,
-    })
 }

@@ -9,6 +9,8 @@ pub(super) struct Grid {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
     pub sortable: bool,
+    /// The reader can choose a row.
+    selectable: bool,
 }
 
 pub(super) struct Column {
@@ -33,6 +35,8 @@ impl Column {
 
 pub(super) struct Row {
     pub class: Option<&'static str>,
+    /// Names and values of `data-` attributes, for the page's script.
+    pub data: Vec<(&'static str, String)>,
     pub cells: Vec<Cell>,
 }
 
@@ -72,11 +76,15 @@ impl Grid {
         Self { sortable: true, ..self }
     }
 
+    pub fn selectable(self) -> Self {
+        Self { selectable: true, ..self }
+    }
+
     /// Appends a row, filled up with empty cells.
     pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> &mut Row {
         let mut cells: Vec<Cell> = cells.into_iter().collect();
         cells.resize_with(self.columns.len(), Cell::default);
-        self.rows.push(Row { class: None, cells });
+        self.rows.push(Row { class: None, data: Vec::new(), cells });
         self.rows.last_mut().expect("it was just pushed")
     }
 }

@@ -119,7 +119,11 @@ fn conditions(points: &[Point]) -> Vec<(String, String)> {
     let conditions: [(&str, Describe); 5] = [
         ("size", |point| format!("{}x{}", point.size.0, point.size.1)),
         ("color_bits", |point| point.color_bits.to_string()),
-        ("texture_bits", |point| point.texture_bits.map_or("as in the log".into(), |bits| bits.to_string())),
+        ("texture_bits", |point| match point.texture_bits {
+            Some(bits) => bits.to_string(),
+            None if point.varies("color_bits") => "as in the log at 32-bit colour".into(),
+            None => "as in the log".into(),
+        }),
         ("host", |point| point.host.clone()),
         ("frames", |point| point.chosen_frames.clone().unwrap_or("the sound ones of steady play".into())),
     ];
@@ -212,12 +216,17 @@ fn table(points: &[Point]) -> Grid {
         let cell = |text: String| {
             number(&text).map_or_else(|| Cell::text(&text), |value| Cell::figure(value, |_| text.clone()))
         };
-        let kinds = point.warnings.split(" | ").filter_map(|warning| Some(warning.split_once(':')?.0.replace('_', " ")));
+        let kinds =
+            point.warnings.split(" | ").filter_map(|warning| Some(warning.split_once(':')?.0.replace('_', " ")));
         let warnings = Cell::text(distinct(kinds).0.join(", ")).with_tip(point.warnings.replace(" | ", "\n"));
         grid.row(point.cells().into_iter().map(cell).chain([warnings]));
     }
     // A row is known by its chip, so that stays in sight when the table scrolls.
     grid.columns.swap(0, 1);
     grid.rows.iter_mut().for_each(|row| row.cells.swap(0, 1));
+    if points.iter().all(|point| point.log == first.log) {
+        grid.columns.remove(1);
+        grid.rows.iter_mut().for_each(|row| _ = row.cells.remove(1));
+    }
     grid.sortable()
 }

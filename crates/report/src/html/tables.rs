@@ -1,11 +1,12 @@
 //! The tables of a report.
 
+use super::file_name;
 use super::grid::{Cell, Column, Grid};
-use crate::gallery::Gallery;
+use crate::gallery::{ListedDraw, PicturedFrame};
 use crate::units::{self, NO_FIGURE};
 use crate::{HyperZTable, Report, Sensitivity, counters, figures};
 use fillrate_chip::{Constant, Definition, Key, Origin};
-use fillrate_gpu::{Counter, DrawCost};
+use fillrate_gpu::{Counter, Stats};
 
 const MAX_WARNINGS: usize = 200;
 const MAX_WARNING_CHARACTERS: usize = 500;
@@ -67,7 +68,8 @@ pub(super) fn warnings(report: &Report) -> Grid {
     let mut warnings = report.warnings();
     warnings.sort_by_key(|(_, warning)| !warning.unsound);
     for (chips, warning) in warnings.iter().take(MAX_WARNINGS) {
-        let message = warning.message.chars().take(MAX_WARNING_CHARACTERS).collect();
+        let message = warning.message.replace(&report.log.name, file_name(&report.log.name));
+        let message = message.chars().take(MAX_WARNING_CHARACTERS).collect();
         let cells =
             [chips.clone().unwrap_or("all".to_owned()), units::grouped(warning.count as f64), warning.place(), message];
         grid.row(cells.map(Cell::text)).class = warning.unsound.then_some("marked");
@@ -100,35 +102,37 @@ pub(super) fn sensitivities(report: &Report) -> Vec<(&str, Grid)> {
     tables.filter(|(_, grid)| !grid.rows.is_empty()).collect()
 }
 
-/// The costliest draws of each of a gallery's frames, and then of the whole run, each table with its name.
-pub(super) fn costliest(gallery: &Gallery) -> Vec<(String, Grid)> {
-    let frames = gallery.shots.iter().map(|shot| (shot.index.to_string(), draws(&shot.draws)));
-    frames.chain([("All".to_owned(), draws(&gallery.draws))]).collect()
+/// The costliest draws of a frame on each chip.
+pub(super) fn draws_of(frame: &PicturedFrame) -> Vec<Grid> {
+    frame.chips.iter().map(|chip| draws(&chip.draws, false).selectable()).collect()
 }
 
-fn draws(draws: &[(u64, DrawCost)]) -> Grid {
-    type Shown = (&'static str, &'static str, fn(f64) -> String);
-    const FIGURES: [Shown; 7] = [
-        ("Time", "seconds", units::milliseconds),
-        ("Triangles", "triangles", units::grouped),
-        ("Fragments", "fragments.rasterized", units::grouped),
-        ("Rejected", "fragments.hier_z_culled", units::grouped),
-        ("Written", "fragments.written", units::grouped),
-        ("Texture", "bytes.texture", units::megabytes),
-        ("All traffic", "bytes.total", units::megabytes),
+/// A table of draws, with their frames if they are of several.
+pub(super) fn draws(draws: &[ListedDraw], with_frames: bool) -> Grid {
+    type Figure = (&'static str, &'static str, fn(&Stats) -> f64, fn(f64) -> String);
+    let meaning = |path| counters::named(path).meaning;
+    let figures: [Figure; 7] = [
+        ("Time", "From the end of the command before it to its own end.", |it| it.seconds, units::milliseconds),
+        ("Triangles", meaning("triangles"), |it| it.triangles as f64, units::grouped),
+        ("Fragments", meaning("fragments.rasterized"), |it| it.fragments.rasterized as f64, units::grouped),
+        ("Rejected", figures::REJECTED, |it| figures::rejected(it) as f64, units::grouped),
+        ("Written", meaning("fragments.written"), |it| it.fragments.written as f64, units::grouped),
+        ("Texture", meaning("bytes.texture"), |it| it.bytes.texture as f64, units::megabytes),
+        ("All traffic", meaning("bytes.total"), |it| it.bytes.total as f64, units::megabytes),
     ];
-    let figures = FIGURES.map(|(title, path, show)| (title, counters::named(path), show));
+    let skipped = usize::from(!with_frames);
     let subject =
         ["Frame", "Draw", "Call"].map(Column::figures).into_iter().chain(["Kind", "Limited by"].map(Column::words));
-    let columns = figures.iter().map(|(title, counter, _)| Column::figures(*title).with_tip(counter.meaning));
-    let mut grid = Grid::new(subject.chain(columns)).sortable();
+    let columns = figures.iter().map(|&(title, meaning, ..)| Column::figures(title).with_tip(meaning));
+    let mut grid = Grid::new(subject.skip(skipped).chain(columns)).sortable();
 
-    for (frame, draw) in draws {
-        let call = draw.call.map_or(NO_FIGURE.to_owned(), |call| call.to_string());
-        let limit = figures::unit_title(draw.stats.limited_by.most());
-        let subject = [frame.to_string(), draw.index.to_string(), call, draw.kind.to_string(), limit];
-        let cells = figures.iter().map(|(_, counter, show)| Cell::figure(counter.value(&draw.stats), show));
-        grid.row(subject.map(Cell::text).into_iter().chain(cells));
+    for ListedDraw { frame, cost, mark } in draws {
+        let call = cost.call.map_or(NO_FIGURE.to_owned(), |call| call.to_string());
+        let limit = figures::unit_title(cost.stats.limited_by.most());
+        let subject = [frame.to_string(), cost.index.to_string(), call, cost.kind.to_string(), limit];
+        let cells = figures.iter().map(|(_, _, value, show)| Cell::figure(value(&cost.stats), show));
+        let row = grid.row(subject.map(Cell::text).into_iter().skip(skipped).chain(cells));
+        row.data.extend(mark.iter().flat_map(|mark| [("box", mark.view_box.clone()), ("path", mark.path.clone())]));
     }
     grid
 }

@@ -121,7 +121,15 @@ fn paint<T: Copy + Default>(
     (width, height, [across, down]): (u32, u32, [u32; 2]),
     color: impl Fn(T) -> Rgb,
 ) -> Picture {
-    let pixels = map.cells.iter().map(|&cell| color(cell)).collect();
-    let (cells, blank) = (Picture { width: map.width, height: map.height, pixels }, color(T::default()));
-    Picture::from_fn(width, height, |x, y| cells.at(x * across / side, y * down / side).unwrap_or(blank))
+    let blank = color(T::default());
+    let mut pixels = Vec::with_capacity(width as usize * height as usize);
+    let columns: Vec<_> = (0..width).map(|x| (x * across / side) as usize).collect();
+    let rows: Vec<_> = (0..height).map(|y| (y * down / side) as usize).collect();
+    for alike in rows.chunk_by(usize::eq) {
+        let cells = map.cells.chunks(map.width.max(1) as usize).nth(alike[0]).unwrap_or_default();
+        let colors: Vec<_> = cells.iter().map(|&cell| color(cell)).collect();
+        let row: Vec<_> = columns.iter().map(|&column| colors.get(column).copied().unwrap_or(blank)).collect();
+        alike.iter().for_each(|_| pixels.extend_from_slice(&row));
+    }
+    Picture { width, height, pixels }
 }

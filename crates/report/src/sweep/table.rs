@@ -74,8 +74,8 @@ impl SweepTable {
     /// Says where the runs differ in more than what was varied: in their textures, or in the frames that are rated.
     pub fn cautions(&self) -> Vec<&'static str> {
         let Some(first) = self.points.first() else { return Vec::new() };
-        let textures_follow = !first.varies("texture_bits")
-            && self.points.iter().any(|point| point.texture_bits != first.texture_bits);
+        let textures_follow =
+            !first.varies("texture_bits") && self.points.iter().any(|point| point.texture_bits != first.texture_bits);
         let mut frames_of = HashMap::new();
         let frames_differ = self.points.iter().any(|point| {
             let left_out = point.speed.left_out.unsound;
@@ -95,8 +95,15 @@ impl SweepTable {
 }
 
 impl Point {
-    const FIGURES: [&str; 7] =
-        ["Frame rate", "Likely range", "Lowest rate", "Mean frame", "Traffic a frame", "Limited most by", "Frames rated"];
+    const FIGURES: [&str; 7] = [
+        "Frame rate",
+        "Likely range",
+        "Lowest rate",
+        "Mean frame",
+        "Traffic a frame",
+        "Limited most by",
+        "Frames rated",
+    ];
 
     pub fn varies(&self, name: &str) -> bool {
         self.varied.iter().flat_map(|(names, _)| names.split('/')).any(|varied| varied == name)

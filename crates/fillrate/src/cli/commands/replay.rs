@@ -1,10 +1,9 @@
 //! `replay`: one log on one chip.
 
-use crate::flags::RunFlags;
+use crate::flags::{RunFlags, view_parser};
 use crate::observers::{CallPictures, FramePictures, PngWriter, RowFile, TimelineFile};
 use crate::reports::ReportFlags;
 use anyhow::{Result, ensure};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use fillrate::chip::{ChipSpec, DEFAULT_PRESET};
 use fillrate::{Observer, Report, Selection};
 use fillrate_report::picture::View;
@@ -85,9 +84,4 @@ impl Args {
 
 fn observer(observer: &mut Option<impl Observer>) -> Option<&mut dyn Observer> {
     observer.as_mut().map(|observer| observer as _)
-}
-
-fn view_parser() -> impl TypedValueParser<Value = View> {
-    let names = PossibleValuesParser::new(View::ALL.map(|view| PossibleValue::new(view.name())));
-    names.try_map(|name| View::ALL.into_iter().find(|view| view.name() == name).ok_or("no such view"))
 }

@@ -67,7 +67,7 @@ impl RowFile {
         self.destination.publish()
     }
 
-    fn write(&mut self, row: &Row) -> io::Result<()> {
+    pub fn write(&mut self, row: &Row) -> io::Result<()> {
         self.destination.write_all(&row.line(Format::Csv, std::mem::take(&mut self.empty)))
     }
 }
