@@ -18,7 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -103,8 +103,8 @@ class Bench:
     def game(self, trace: Path) -> Iterator[str]:
         report = subprocess.run(self.replay(trace, "--json", "-"), check=True, capture_output=True).stdout
         last = str(json.loads(report)["frames"][-1]["index"])
-        compare = [self.fillrate, "compare", trace, "--chip", "tnt", "--chip", "radeon-ddr"]
-        works = {
+        compare: Command = [self.fillrate, "compare", trace, "--chip", "tnt", "--chip", "radeon-ddr"]
+        works: dict[str, Command] = {
             "`compare` of `tnt` and `radeon-ddr`, explained": compare,
             f"`replay --frames {last}`": self.replay(trace, "--frames", last),
             "`replay --sample 10`": self.replay(trace, "--sample", "10"),
@@ -129,7 +129,8 @@ class Bench:
         yield row("`--hashes` on two threads against one: speed", f"{one.seconds / two.seconds:.2f} times")
 
         # On one thread no two spans overlap, so their times add up.
-        traced, spans = run_once(alone, RUST_LOG="fillrate_gpu=trace,fillrate::feed=trace"), Counter()
+        traced = run_once(alone, RUST_LOG="fillrate_gpu=trace,fillrate::feed=trace")
+        spans: defaultdict[str, float] = defaultdict(float)
         for name, amount, unit in SPAN.findall(traced.errors):
             spans[name] += float(amount) * SECONDS[unit]
         if not spans["raster"]:
