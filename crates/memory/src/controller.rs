@@ -38,6 +38,7 @@ pub(crate) struct Controller {
     /// The busiest channel's clock, and the bytes over AGP, when the work was last taken.
     taken_until: MemoryClocks,
     agp_bytes: Bytes,
+    other_chips: u64,
     /// Which block each byte was for, if a heat map is wanted.
     pub(crate) by_block: Option<Vec<BlockBytes>>,
 }
@@ -57,6 +58,7 @@ impl Controller {
             uncounted: Dram::default(),
             taken_until: MemoryClocks(0),
             agp_bytes: Bytes(0),
+            other_chips: (chip.sli.chips - 1).into(),
             by_block: None,
         }
     }
@@ -88,6 +90,12 @@ impl Controller {
         *counter(&mut self.stats.agp) += bytes;
         self.stats.agp.total += bytes;
         self.agp_bytes += Bytes(bytes);
+    }
+
+    /// Reads texels over AGP. The chips of a card share that bus, and each is taken to read as much as this one.
+    pub(crate) fn read_agp_texels(&mut self, bytes: u64) {
+        self.cross_agp(|agp| &mut agp.texture, bytes);
+        self.agp_bytes += Bytes(bytes) * self.other_chips;
     }
 
     /// Asks for bytes within the page of an address. Returns them rounded up to whole bursts.

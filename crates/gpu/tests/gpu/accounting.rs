@@ -131,7 +131,8 @@ fn no_frame_exceeds_a_peak_and_every_memory_clock_is_explained() {
             let (chip, dram) = (&case.chip, stats.dram);
             assert!(stats.bytes.total as f64 <= chip.peak_bytes_per_second() * stats.seconds);
             assert!(stats.fragments.shaded as f64 <= chip.peak_pixels_per_second() * stats.seconds);
-            assert!(stats.agp.total as f64 <= fillrate_timing::agp_bytes_per_second(&chip.agp) * stats.seconds);
+            let agp_peak = fillrate_timing::agp_bytes_per_second(&chip.agp) * stats.seconds;
+            assert!(stats.agp.total as f64 <= agp_peak, "{} on {chip:?}: {stats:?}", case.scene);
             assert!(dram.useful_bytes <= stats.bytes.total);
             // Clocks are means over the channels and the chips, and each mean rounds down.
             let clock_bytes = u64::from(chip.memory.clock_bytes() * chip.memory_buses());

@@ -67,7 +67,7 @@ impl TextureCache {
         controller.stats.caches.texture_misses += misses as u64;
         let wanted = misses as u64 * u64::from(self.line_bytes);
         let Some(start) = texture.address else {
-            controller.cross_agp(|agp| &mut agp.texture, wanted);
+            controller.read_agp_texels(wanted);
             return;
         };
         let pool = if self.pools > 1 { u32::from(footprint.unit) % self.pools } else { 0 };
