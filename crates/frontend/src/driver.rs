@@ -3,7 +3,7 @@
 use crate::context::Context;
 use crate::job::Job;
 use crate::limits::{Budget, Error, check_count, check_size};
-use crate::queries::Queries;
+use crate::query_state::Queries;
 use crate::resource::{ColorBits, LevelInfo, Overrides, SurfaceInfo};
 use crate::state_changes::SentState;
 use crate::surfaces::Surfaces;

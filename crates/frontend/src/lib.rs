@@ -12,6 +12,7 @@ mod job;
 mod limits;
 mod panel;
 mod queries;
+mod query_state;
 mod resource;
 mod samples;
 mod state_changes;

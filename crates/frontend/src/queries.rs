@@ -11,21 +11,7 @@ use fillrate_stream::{
     WarningKind,
 };
 use fillrate_transform::Hull;
-use rustc_hash::FxHashSet;
 use std::sync::Arc;
-
-#[derive(Debug, Default)]
-pub(crate) struct Queries {
-    /// Every query that has been begun or tested.
-    made: FxHashSet<QueryId>,
-    counting: FxHashSet<QueryId>,
-    /// The groups that are open.
-    depth: usize,
-    /// How many of those lie outside the one that is being skipped, if one is.
-    skips_within: Option<usize>,
-    /// The group that has just begun, if it waits for a result.
-    undecided: Option<Group>,
-}
 
 impl Frontend {
     /// The query whose result decides the group that the last command began, if it began one. Unless it is

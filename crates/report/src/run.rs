@@ -206,7 +206,9 @@ impl Run {
         let sampling_error = sampling::error(&self.rated, self.sample).filter(|_| self.sample > 1);
         // The model's error and the sample's are independent.
         let error = sampling_error.map_or(self.error, |other| (self.error * self.error + other * other).sqrt());
-        let (fps_low, fps_high) = (fps * (1.0 - error).max(0.0), fps * (1.0 + error));
+        let display = &self.chip.display;
+        let most = if display.vsync && display.refresh_hz > 0.0 { display.refresh_hz.max(fps) } else { f64::INFINITY };
+        let (fps_low, fps_high) = (fps * (1.0 - error).max(0.0), (fps * (1.0 + error)).min(most));
         let host = &self.chip.host;
         let (unsound, includes_program_time) =
             (self.is_unsound(), host.frame_ms > 0.0 || host.frame_clocks * host.mhz > 0.0);

@@ -1,5 +1,6 @@
 //! The drawing half: the queue, and the rasterizer that draws it batch by batch.
 
+use super::Target;
 use super::occlusion::Occlusion;
 use super::queue::{Group, Queue, band_loads};
 use super::stale::Stale;
@@ -9,15 +10,11 @@ use fearless_simd::Level;
 use fillrate_activity::Batch;
 use fillrate_chip::Chip;
 use fillrate_raster::{Outputs, Probed, Rasterizer};
-use fillrate_stream::SurfaceId;
 use std::cmp::Reverse;
 use tracing::trace_span;
 
 /// A pixel's fragments beyond this many are listed without their detail, which takes a hundred times the memory.
 const MAX_DETAILS: usize = 10_000;
-
-/// A colour surface, and the depth surface that goes with it.
-pub(crate) type Target = (SurfaceId, Option<SurfaceId>);
 
 #[derive(Debug)]
 pub(crate) struct Drawing {

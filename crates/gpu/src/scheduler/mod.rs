@@ -17,7 +17,7 @@ use crate::effort::Effort;
 use crate::error::Error;
 use crate::options::Options;
 use costing::Costing;
-use drawing::{Drawing, Target};
+use drawing::Drawing;
 use fillrate_activity::{Batch, Event, QueryId, Work};
 use fillrate_chip::Chip;
 use fillrate_frontend::{Blit, BlitSource, BlitTarget, DrawJob, Job, Shape, SurfaceInfo};
@@ -33,6 +33,9 @@ const MAX_LINGERING_BYTES: u64 = 32 << 20;
 /// A texture level up to this size is copied when it is changed while queued draws need it. For a larger one, the queue
 /// is drawn. Lightmaps are small, and change dozens of times in a frame.
 const MAX_COPIED_BYTES: u64 = 256 << 10;
+
+/// A colour surface, and the depth surface that goes with it.
+type Target = (SurfaceId, Option<SurfaceId>);
 
 /// The two halves, and the record on its way from one to the other.
 struct Halves {

@@ -114,8 +114,11 @@ impl Inspection {
 
 impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let farthest = ((1_u64 << self.depth_bits) - 1).max(1) as f64;
-        let depth = |stored: u32| format!("{:.8}", f64::from(stored) / farthest);
+        let depth = |stored: u32| match self.depth_bits {
+            // The frame ended on a target without depth, so the scale is unknown.
+            0 => stored.to_string(),
+            bits => format!("{:.8}", f64::from(stored) / ((1_u64 << bits) - 1) as f64),
+        };
         let ((x, y), count) = (self.pixel, units::count(self.fragments.len() as u64, "event"));
         self.subject.heading(f, format_args!("Pixel {x},{y}"), count)?;
 

@@ -7,7 +7,7 @@
 mod color;
 mod textures;
 
-use super::drawing::Target;
+use super::Target;
 use color::StaleColor;
 use fillrate_activity::{Batch, Work};
 use fillrate_frontend::{Blit, BlitSource, BlitTarget, ClearJob, DrawJob, Job, LevelInfo};
