@@ -22,6 +22,7 @@ use fillrate_activity::{Batch, Event, QueryId, Work};
 use fillrate_chip::Chip;
 use fillrate_frontend::{Blit, BlitSource, BlitTarget, DrawJob, Job, Shape, SurfaceInfo};
 use fillrate_raster::{Origin, Outputs, Probed, ProbedFragment, Surfaces, Task, TextureStore};
+use fillrate_stream::SurfaceId;
 use fillrate_stream::Warning;
 use fillrate_timing::{Detail, DisplayMode, FrameCost, FrameEnd, check_display};
 use threads::Threads;
