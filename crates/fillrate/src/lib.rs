@@ -84,9 +84,10 @@ pub use fillrate_report::Report;
 /// A chip's keys, the presets, and where their constants came from.
 pub mod chip {
     pub use fillrate_chip::{
-        Accuracy, Agp, Bound, Cache, Chip, ChipSpec, Compression, Constant, DEFAULT_PC, DEFAULT_PRESET, Definition,
-        Display, Error, FastClear, Geometry, Group, HierZ, Host, HyperZ, Key, Memory, Origin, Pc, Pixel, Preset,
-        Raster, Sli, Texture, Tiler, Value,
+        Accuracy, Agp, Antialiasing, Bound, Cache, Chip, ChipSpec, Codec, Compression, Constant, DEFAULT_PC,
+        DEFAULT_PRESET, Definition, Display, Dither, Error, FastClear, Force, ForcedFilter, Fsaa, Geometry, Group,
+        HierZ, Host, HyperZ, Key, Memory, OnChipBits, Origin, Pc, Pixel, Preset, Raster, ScanoutFilter, Sli, Texture,
+        Tiler, Value,
     };
 }
 
@@ -94,10 +95,10 @@ pub mod chip {
 pub mod gpu {
     pub use fillrate_gpu::{
         AgpBytes, Bytes, Caches, ColorBits, CompressionModes, Counter, Coverage, DepthForm, Dram, DrawCost, DrawKind,
-        Effort, Error, FastClearWork, Fate, FogDetail, FragmentDetail, Fragments, Frame, FrameCost, GeometryWork, Gpu,
-        Hashes, HeatMaps, HierZWork, LastDraw, LimitError, LimitedBy, Lookup, Map, Options, Pictures, PipeWork,
-        ProbedFragment, Residency, ShadingDetail, StageDetail, Stats, Texel, TransformedVertex, Warning, WarningKind,
-        WriteDetail,
+        DriverWork, Effort, Error, FastClearWork, Fate, FogDetail, FragmentDetail, Fragments, Frame, FrameCost,
+        GeometryWork, Gpu, Hashes, HeatMaps, HierZWork, LastDraw, LimitError, LimitedBy, Lookup, Map, Options,
+        Pictures, PipeWork, ProbedFragment, QueryWork, Residency, ShadingDetail, StageDetail, Stats, Texel, TilerWork,
+        TransformedVertex, Warning, WarningKind, WriteDetail,
     };
 }
 
