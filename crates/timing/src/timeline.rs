@@ -21,6 +21,9 @@ const BUS: usize = 1;
 const PIXEL: usize = 4;
 const MEMORY: usize = 5;
 
+/// A host that works for this much of a frame sets its pace.
+const HOST_BOUND_SHARE: f64 = 0.95;
+
 /// Counters stop here. Above it a float has no whole part to speak of, and sums of many frames would overflow.
 const MOST: f64 = (1u64 << 52) as f64;
 
@@ -64,8 +67,10 @@ struct Progress {
     done: [CoreClocks; UNITS],
     /// When it finished the one before that. A queue on the chip holds two.
     done_before: [CoreClocks; UNITS],
-    /// The host needed longer for the frame than the card did.
+    /// The host set the pace of the frame.
     host_bound: bool,
+    /// The time that the driver has worked, without its waits for the card.
+    host_busy: CoreClocks,
     /// Whole core clocks that each unit has limited, and that are not yet counted.
     limited_by: [u64; UNITS],
     /// Those spent waiting for the monitor.
@@ -119,6 +124,7 @@ impl Timeline {
         let pixel = packet.pixel + self.rates.late_lines(packet.late_lines);
         let work = [host, bus + self.rates.agp(packet.agp), transform, setup, pixel, self.rates.memory(packet.memory)];
 
+        self.frame.host_busy += host;
         let Progress { done, done_before, idle, limited_by, .. } = &mut self.frame;
         let last = *done;
         // `limiter` is the unit that set the time at which the packet has come this far.
@@ -148,7 +154,9 @@ impl Timeline {
 
     /// Has the driver issue a clear or a transfer, for which it sends so much.
     pub fn issue(&mut self, sent: Bytes) {
-        self.frame.done[HOST] += self.rates.command(sent);
+        let time = self.rates.command(sent);
+        self.frame.done[HOST] += time;
+        self.frame.host_busy += time;
     }
 
     /// Makes every unit, the host too, wait until the last has finished.
@@ -195,7 +203,7 @@ impl Timeline {
 
     /// Waits for the flip of a window with so many buffers, and for the program if that is slower than the card.
     pub fn present(&mut self, buffers: u32) {
-        let Progress { done, idle, limited_by, retrace_wait, host_bound, .. } = &mut self.frame;
+        let Progress { done, idle, limited_by, retrace_wait, host_busy, host_bound, .. } = &mut self.frame;
         let (ready, host_done) = (done[MEMORY] + self.rates.flip(), done[HOST] + self.rates.program());
         let flipped = match self.rates.retrace_interval() {
             // The frame began at a retrace, and there is no buffer to draw to until another.
@@ -204,8 +212,10 @@ impl Timeline {
             Some(interval) if ready < interval => interval,
             _ => ready,
         };
-        *host_bound = host_done > flipped;
-        let end = if *host_bound { host_done } else { flipped };
+        let end = if host_done > flipped { host_done } else { flipped };
+        // A card that keeps up still ends a little after the host, since it has the last draw to finish.
+        let host_needs = *host_busy + self.rates.program() + self.rates.flip();
+        *host_bound = host_done > flipped || flipped == ready && host_needs > end * HOST_BOUND_SHARE;
         *retrace_wait = whole(flipped) - whole(ready);
         limited_by[HOST] += whole(end) - whole(done[MEMORY]) - *retrace_wait;
         *idle += end - done[MEMORY];

@@ -82,3 +82,10 @@ fn nanoseconds_for_a_vertex_take_the_place_of_clocks() {
     // A millisecond is one clock of this host.
     assert_eq!(time("") - time(",host.vertex_ns=1000000"), 3.0 * 499.0);
 }
+
+#[test]
+fn a_driver_that_sets_the_pace_takes_the_blame_though_the_card_lags_at_first() {
+    let frame = || [layer(0.5)].into_iter().chain((0..100).map(|_| triangle(|draw| draw))).chain([present()]);
+    let stats = Run::window("geforce2-gts,host.draw_clocks=100000", (0..20).map(|_| layer(0.5)).chain(frame())).last();
+    assert_eq!(stats.limited_by.host, stats.cycles);
+}

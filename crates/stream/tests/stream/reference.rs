@@ -75,8 +75,10 @@ fn next_item<'a>(lines: &mut impl Iterator<Item = &'a str>, is_type: bool) -> Op
     };
     let line = line.replace("pub ", "");
     let (name, rest) = line.split_at(line.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(line.len()));
+    let declared = rest.trim_end_matches([',', ';']);
+    // An attribute may hold an equals sign of its own.
     let (holds, default) =
-        rest.trim_end_matches([',', ';']).split_once(" = ").unwrap_or((rest.trim_end_matches([',', ';']), ""));
+        declared.split_once(" = ").filter(|(holds, _)| !holds.contains("#[")).unwrap_or((declared, ""));
     let holds = holds.strip_prefix(": ").or(holds.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')));
     (item.name, item.inherits_default) = (name.to_owned(), default.ends_with("::default()"));
     item.holds = holds.unwrap_or_default().rsplit(")] ").next().unwrap().replace("crate::", "");
