@@ -33,13 +33,21 @@ def calibrate(whole: Simulator, sampled: Simulator, values: Values) -> tuple[Val
     """Searches from these values. Gives the best, and each row's predictions with them and without its source."""
     rows = whole.measurements.rows
     for reach in REACHES:
-        model = LocalModel.around(sampled, values, reach)
+        model = LocalModel.around(sampled, values, values, reach)
         values = model.fit(reach)
     without = {source: model.fit(1, source) for source in {row.source for row in rows if row.fitted}}
-    predicted = np.array(predict(whole, [(row, values) for row in rows]))
-    corrections = predicted / predict(sampled, [(row, values) for row in rows])
+    chosen = [(row, values) for row in rows]
+    corrections = np.divide(predict(whole, chosen), predict(sampled, chosen))
     left_out = corrections * predict(sampled, [(row, without.get(row.source, values)) for row in rows])
+    values = fit_tests(whole, values)
+    predicted = predict(whole, [(row, values) for row in rows])
     return values, [Result(*each) for each in zip(rows, predicted, left_out, strict=True)]
+
+
+def fit_tests(whole: Simulator, values: Values) -> Values:
+    """Fits the tests' own constants again on all frames, since a sample is no guide to the host's time."""
+    own = [constant for constant in values if constant.owner in whole.measurements.tests]
+    return LocalModel.around(whole, values, own, REACHES[-1]).fit(1)
 
 
 def fitted_file(data: Measurements, values: Values, results: list[Result]) -> str:

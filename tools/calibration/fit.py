@@ -5,8 +5,9 @@ that model, and the next round builds a new one around what it found.
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,12 +45,12 @@ class LocalModel:
     effects: dict[Constant, Floats]
 
     @staticmethod
-    def around(simulator: Simulator, centre: Values, reach: float) -> "LocalModel":
-        """Probes each constant a `reach` of its range to either side."""
+    def around(simulator: Simulator, centre: Values, moving: Iterable[Constant], reach: float) -> "LocalModel":
+        """Probes each of the `moving` constants a `reach` of its range to either side."""
         rows = simulator.measurements.rows
         probes = {}
-        for constant, value in centre.items():
-            here, last = constant.values.index(value), len(constant.values) - 1
+        for constant in moving:
+            here, last = constant.values.index(centre[constant]), len(constant.values) - 1
             jump = max(1, round(reach * last))
             probes[constant] = sorted({max(here - jump, 0), here, min(here + jump, last)})
         moved = [centre | {c: c.values[index]} for c, indices in probes.items() for index in indices]
@@ -82,11 +83,12 @@ class LocalModel:
             near = abs(indices - values.index(self.centre[constant])) <= max(1, reach * last)
             return np.where(near, PRIOR * ((indices - values.index(constant.guess)) / last) ** 2, np.inf)
 
-        chosen = {constant: constant.values.index(value) for constant, value in self.centre.items()}
+        chosen = {constant: constant.values.index(self.centre[constant]) for constant in self.effects}
         priors = {constant: prior(constant) for constant in chosen}
         moves_a_row = {constant: effect.any(axis=0) for constant, effect in self.effects.items()}
         # Constants that move the same rows trade against each other, so they are searched in pairs.
         pairs = [(a, b) for a, b in combinations(chosen, 2) if (moves_a_row[a] & moves_a_row[b]).any()]
+        pairs += pairwise(chosen)
         logs = self.at_centre
         for _, (a, b) in product(range(8), pairs):
             rest = logs - self.effects[a][chosen[a]] - self.effects[b][chosen[b]]
@@ -94,4 +96,4 @@ class LocalModel:
             total = loss(both) + priors[a][:, None] + priors[b]
             chosen[a], chosen[b] = divmod(int(total.argmin()), len(b.values))
             logs = both[chosen[a], chosen[b]]
-        return {constant: constant.values[index] for constant, index in chosen.items()}
+        return self.centre | {constant: constant.values[index] for constant, index in chosen.items()}
