@@ -92,6 +92,8 @@ fn an_empty_read_back_only_waits() {
 #[test]
 fn a_window_with_a_palette_has_one_byte_a_pixel() {
     let window = Window::default().with_width(64).with_height(64).with_color_format(SurfaceFormat::Palette);
-    let run = Run::window("tnt", [Command::Window(window.with_depth(None)), blit(&[1; 64], 0, 64, Default::default())]);
-    assert_eq!(run.last().agp.upload, 64);
+    let commands = [Command::Window(window.with_depth(None)), blit(&[1; 64], 0, 64, Default::default())];
+    for preset in fillrate_chip::Preset::all() {
+        assert_eq!(Run::window(preset.name(), commands.clone()).last().agp.upload, 64, "{}", preset.name());
+    }
 }

@@ -12,6 +12,12 @@ const MICRO_TILE_ROW_BYTES: u32 = 16;
 const PIECE_ROWS: u32 = 4;
 const PIECE_BYTES: u32 = PIECE_ROWS * MICRO_TILE_ROW_BYTES;
 
+/// The pixels across and down a piece. At one byte a pixel it is a whole block.
+fn piece_size(pixel_bytes: u32) -> [u32; 2] {
+    let width = (MICRO_TILE_ROW_BYTES / pixel_bytes).min(BLOCK_SIDE);
+    [width, PIECE_BYTES / (width * pixel_bytes)]
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Order {
     /// Each page holds a tile of `1 << shift` blocks across and down, and `pitch` pages make a row of tiles.
@@ -63,7 +69,8 @@ impl SurfaceLayout {
             (Pattern::new(burst_pixels.min(BLOCK_SIDE), 1), Order::Linear { pitch }, bytes)
         };
         let cell_bytes = memory.burst_bytes().max(pixel_bytes);
-        let tiles = Pattern::new(MICRO_TILE_ROW_BYTES / pixel_bytes, PIECE_ROWS);
+        let [piece_width, piece_rows] = piece_size(pixel_bytes);
+        let tiles = Pattern::new(piece_width, piece_rows);
         Self {
             address: 0,
             bytes,
@@ -150,10 +157,10 @@ impl SurfaceLayout {
                 [u32::from(block[0]) % (1 << shift[0]), self.lines.stored_row(block[1].into()) % (1 << shift[1])];
             start += u64::from((y << shift[0] | x) * self.block_bytes());
         }
-        let width = MICRO_TILE_ROW_BYTES / self.pixel_bytes;
-        let (across, first): (u32, PixelMask) = (BLOCK_SIDE / width, ((1 << width) - 1) * 0x0101_0101);
+        let [width, rows] = piece_size(self.pixel_bytes);
+        let (across, first) = (BLOCK_SIDE / width, self.tiles.fill(1));
         let piece = |index: u32| {
-            let pixels = first << (index / across * PIECE_ROWS * BLOCK_SIDE + index % across * width);
+            let pixels = first << (index / across * rows * BLOCK_SIDE + index % across * width);
             controller.request(port, start + u64::from(index * PIECE_BYTES), bytes(pixels))
         };
         (0..self.block_bytes() / PIECE_BYTES).map(piece).sum()
