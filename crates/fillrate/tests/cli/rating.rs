@@ -127,5 +127,5 @@ fn figures_of_single_draws_stay_within_the_memory_limit_and_a_page_needs_few() {
         sandbox.refuses(&format!("replay a.ron --memory-limit 1 --draws {output}"), "figures of single draws");
     }
     sandbox.ok("replay a.ron --memory-limit 1 --html a.html");
-    assert!(sandbox.read("a.html").contains("<td>0</td><td>2000</td>"), "the costliest draw is listed");
+    assert!(sandbox.read("a.html").contains("<td><span>0</span></td><td>2000</td>"), "the costliest draw is listed");
 }
