@@ -13,11 +13,12 @@ const [MUTED, BOLD] = [{ opacity: 0.7 }, { "font-weight": "bold" }];
 const NO_ROOM = "n/a";
 
 // `range` gives the ends of a figure's likely range. Traffic is counted, and has none.
+// A sample's error is known only for the mean time, and so for the figures that are `fromMeanTime`.
 const rateRange = (value, [low, high]) => [value * low, value * high];
 const FIGURES = {
-  fps: { title: "Frames a second", moreIsBetter: true, range: rateRange },
+  fps: { title: "Frames a second", moreIsBetter: true, fromMeanTime: true, range: rateRange },
   lowest: { title: "Frames a second in the slowest frame", moreIsBetter: true, range: rateRange },
-  milliseconds: { title: "Milliseconds a frame", range: (value, [low, high]) => [value / high, value / low] },
+  milliseconds: { title: "Milliseconds a frame", fromMeanTime: true, range: (value, [low, high]) => [value / high, value / low] },
   megabytes: { title: "Megabytes of memory traffic a frame" },
 };
 
@@ -37,7 +38,8 @@ function read(run, figure) {
   if (value === null) return { run, value, top: 0, words: run.fits ? "no frames" : NO_ROOM };
   const ends = FIGURES[figure].range?.(value, run.range);
   const range = ends?.every(Number.isFinite) ? ends : undefined;
-  const words = [brief(value), range && `(${range.map(brief).join(" to ")})`, run.caveat].filter(Boolean).join(" ");
+  const sample = run.sample && `(${FIGURES[figure].fromMeanTime ? run.sample : "sample"})`;
+  const words = [brief(value), range && `(${range.map(brief).join(" to ")})`, sample, run.caveat].filter(Boolean).join(" ");
   return { run, value, range, top: range?.[1] ?? value, words };
 }
 

@@ -15,6 +15,7 @@ use fillrate_chip::{Chip, ChipSpec, Key};
 use fillrate_gpu::Options;
 use fillrate_report::sweep::SweepRun;
 use std::collections::HashSet;
+use std::num::NonZeroU64;
 use vary::MAX_RUNS;
 use workload::{Variant, Workload};
 
@@ -49,6 +50,8 @@ pub struct Sweep {
     pub options: Options,
     /// Sums and rates exactly these frames. Otherwise all are summed, and the sound ones of steady play are rated.
     pub frames: Option<Selection>,
+    /// Runs only one in so many of those frames, and gives each rate its sampling error. If absent, all are run.
+    pub sample: Option<NonZeroU64>,
     /// The part of the runs to do.
     pub shard: Shard,
 }
@@ -73,6 +76,7 @@ impl Sweep {
             vary: Vec::new(),
             options: Options::default(),
             frames: None,
+            sample: None,
             shard: Shard::default(),
         }
     }
@@ -114,10 +118,12 @@ impl Sweep {
     fn read(&self, reading: &Reading, Workload { logs, options, variants }: &Workload) -> Result<Vec<SweepRun>> {
         let (log, variants) = (&logs[reading.log], reading.variants.iter().map(|&index| &variants[index]));
         let specs = variants.clone().map(|variant| RunSpec::totals(&variant.label, variant.chip.clone())).collect();
-        let results = runner::run(log, specs, options, self.frames.as_ref())?;
+        let every = self.sample.unwrap_or(NonZeroU64::MIN);
+        let results = runner::run_sample(log, specs, options, self.frames.as_ref(), every)?;
         let point = |(variant, run): (&Variant, _)| {
             let mut point = SweepRun::new(log.name(), variant.varied.clone(), run, &results.phases);
             point.overrides = mode::overrides(options, self.frames.as_ref());
+            point.overrides.sample = Some(every.get()).filter(|&every| every > 1);
             point.settings = self.settings_of(&point.run.chip);
             point.notes.extend(results.note.clone());
             point

@@ -118,3 +118,37 @@ fn what_cannot_be_varied_is_refused_before_any_run() {
         sandbox.refuses(&format!("sweep {arguments} --csv -"), saying);
     }
 }
+
+#[test]
+fn a_sample_is_marked_with_its_error_in_every_output() {
+    // Frame N has N + 1 clears, so no two take the same time.
+    let frames: String = (1..=8).map(|clears| "Clear(color: (1, 0, 0, 1)),".repeat(clears) + "Present(),").collect();
+    let sandbox = Sandbox::with("a.ron", format!("Log(commands: [Window(width: 64, height: 64), {frames}])"));
+    let full = sandbox.json("replay a.ron");
+    let times = [0, 3, 6].map(|frame| full["frames"][frame]["seconds"].as_f64().unwrap());
+    let mean = times.iter().sum::<f64>() / 3.0;
+    let variance = times.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / 2.0;
+    // Student's t for two degrees, with two thirds of the frames unseen.
+    let error = 4.303 * (variance * (2.0 / 3.0) / 3.0).sqrt() / mean;
+
+    let table = sandbox.ok("sweep a.ron --sample 3 --csv a.csv --jsonl a.jsonl --html a.html");
+    let row = &csv_rows(&sandbox.read("a.csv"))[0];
+    assert_eq!([&row["sample"], &row["frames"]], ["3", "3"]);
+    let line: serde_json::Value = serde_json::from_str(&sandbox.read("a.jsonl")).unwrap();
+    for (column, expected) in [("fps", 1.0 / mean), ("sampling_error", error), ("sample", 3.0)] {
+        for found in [row[column].parse().unwrap(), line[column].as_f64().unwrap()] {
+            assert!((found / expected - 1.0).abs() < 1e-9, "{column}: {found} for {expected}");
+        }
+    }
+    let mark = format!("sample, error ±{:.1}%", 100.0 * error);
+    assert!(table.contains(&format!("{:.1} fps ({mark})", 1.0 / mean)), "{table}");
+    assert_eq!(sandbox.read("a.html").matches(&mark).count(), 2, "in the table, and in the chart's data");
+
+    assert!(sandbox.ok("sweep a.ron --sample 8").contains("(sample, error unknown)"));
+    assert!(!sandbox.ok("sweep a.ron --sample 1").contains("sample"));
+    let row = &csv_rows(&sandbox.ok("sweep a.ron --csv -"))[0];
+    assert_eq!([&row["sample"], &row["sampling_error"]], ["1", ""]);
+
+    let sweep = "sweep a.ron --frames 1- --sample 3 --vary core_mhz=90,100,110 --csv -";
+    assert_eq!(sandbox.ok(sweep), [1, 2].map(|part| sandbox.ok(&format!("{sweep} --shard {part}/2"))).concat());
+}

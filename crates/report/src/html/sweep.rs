@@ -21,7 +21,7 @@ struct Page<'a> {
     subtitle: String,
     unsound: bool,
     conditions: Vec<(String, String)>,
-    notes: Vec<&'static str>,
+    notes: Vec<String>,
     chart: &'a Chart,
     runs: Grid,
 }
@@ -53,6 +53,9 @@ struct ChartRun {
     /// The ends of the likely range, as shares of the rate.
     range: [f64; 2],
     fits: bool,
+    /// Says that its rate is of a sample, and gives the error of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sample: Option<String>,
     /// Why its figures cannot be ranked with the rest; empty if they can.
     caveat: String,
 }
@@ -77,7 +80,7 @@ impl SweepTable {
             subtitle += &format!("; the first {} are shown", units::grouped(shown as f64));
         }
         let conditions = conditions(&points);
-        let notes: Vec<_> = self.cautions().into_iter().chain(self.program_time()).collect();
+        let notes: Vec<_> = self.cautions().into_iter().map(str::to_owned).chain(self.notes()).collect();
         let chart = Chart::new(&points, &conditions, self.program_time().is_some());
         let varied: Vec<_> = chart.choices().map(|(_, dimension)| &dimension.name[..]).collect();
         let listed = chart.dimensions.iter().map(|dimension| (dimension.name.clone(), list(&dimension.values)));
@@ -125,7 +128,13 @@ fn conditions(points: &[Point]) -> Vec<(String, String)> {
             None => "as in the log".into(),
         }),
         ("host", |point| point.host.clone()),
-        ("frames", |point| point.chosen_frames.clone().unwrap_or("the sound ones of steady play".into())),
+        ("frames", |point| {
+            let frames = point.chosen_frames.as_deref().unwrap_or("the sound ones of steady play");
+            match point.sample {
+                1 => frames.to_owned(),
+                every => format!("{frames}, in a sample of one in {every}"),
+            }
+        }),
     ];
     let fixed = conditions.into_iter().filter(|(name, _)| points.first().is_some_and(|first| !first.varies(name)));
     fixed.map(|(name, describe)| (name.to_owned(), list(&distinct(points.iter().map(describe)).0))).collect()
@@ -199,6 +208,7 @@ impl ChartRun {
             megabytes: point.bytes / 1e6,
             range: [speed.fps_low / speed.fps, speed.fps_high / speed.fps],
             fits: point.fits,
+            sample: point.sample_mark(),
             caveat,
         }
     }

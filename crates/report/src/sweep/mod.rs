@@ -42,7 +42,8 @@ impl SweepRun {
         Self { log: log.to_owned(), varied, settings, overrides, run, notes: mixed.into_iter().collect() }
     }
 
-    /// Its row: log, chip, what is varied, frames and their rate, the totals, then the mode, warnings and settings.
+    /// Its row: log, chip, what is varied, frames and their rate, the totals, then the mode, warnings, settings
+    /// and sample.
     pub fn row(&self) -> Row {
         let (run, speed) = (&self.run, self.run.speed());
         let mut subject = Flat::from_iter([("log".into(), json!(self.log)), ("chip".into(), json!(run.label))]);
@@ -69,6 +70,7 @@ impl SweepRun {
         // What is varied has its column already.
         later.into_iter().for_each(|(name, value)| _ = row.0.entry(name).or_insert(value));
         row.0.extend(run.chip.on_chip_bits().parts().map(|(part, bits)| (format!("on_chip_bits.{part}"), json!(bits))));
+        row.0.extend([("sample", json!(run.sample)), ("sampling_error", json!(speed.sampling_error))].map(named));
         row
     }
 

@@ -31,6 +31,10 @@ pub(crate) struct Point {
     pub color_bits: u32,
     pub texture_bits: Option<u32>,
     pub chosen_frames: Option<String>,
+    /// One frame in so many was run.
+    pub sample: u64,
+    /// The sampling error for people, if it is a sample.
+    sampling_error: Option<String>,
     pub speed: Speed,
     /// The time and the traffic of a mean rated frame.
     pub seconds: f64,
@@ -59,6 +63,8 @@ impl SweepTable {
             color_bits: run.rated.color_bits,
             texture_bits: point.texture_bits(),
             chosen_frames: overrides.frames.clone(),
+            sample: run.sample,
+            sampling_error: run.sampling_error(),
             speed: run.speed(),
             seconds: run.rated.frame_seconds(),
             bytes: run.rated.mean(run.rated.stats.bytes.total),
@@ -86,6 +92,18 @@ impl SweepTable {
             .into_iter()
             .filter_map(|(applies, caution)| applies.then_some(caution))
             .collect()
+    }
+
+    /// What a reader should know of all the figures.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let sample = self.points.iter().find(|point| point.sample > 1).map(|point| {
+            format!(
+                "All figures are of a sample of one frame in {}. Its error is how far the rate of all frames may be \
+                 from the sample's, at 95% confidence, and the likely range includes it.",
+                point.sample
+            )
+        });
+        sample.into_iter().chain(self.program_time().map(str::to_owned)).collect()
     }
 
     /// Says that the program's own time is left out, if it is in every run.
@@ -117,8 +135,9 @@ impl Point {
 
     /// The run in short, for people.
     pub fn cells(&self) -> Vec<String> {
+        let sample = self.sample_mark().map(|mark| format!(" ({mark})")).unwrap_or_default();
         let figures = [
-            units::marked(units::frame_rate(self.seconds), self.speed.unsound),
+            units::marked(units::frame_rate(self.seconds) + &sample, self.speed.unsound),
             self.speed.range(),
             units::frame_rate(1.0 / self.speed.min_fps),
             units::milliseconds(self.seconds),
@@ -131,6 +150,11 @@ impl Point {
         ];
         let values = self.varied.iter().map(|(_, value)| value.clone());
         [self.log.clone(), self.chip.clone()].into_iter().chain(values).chain(figures).collect()
+    }
+
+    /// What stands beside the rate of a sample, as in `sample, error ±1.2%`.
+    pub fn sample_mark(&self) -> Option<String> {
+        self.sampling_error.as_ref().map(|error| format!("sample, error {error}"))
     }
 
     /// As in `18 of 20`.
@@ -151,6 +175,6 @@ impl fmt::Display for SweepTable {
         table.row(first.headings());
         self.points.iter().for_each(|point| _ = table.row(point.cells()));
         table.fmt(f)?;
-        self.program_time().map_or(Ok(()), |note| write!(f, "\n{}", paragraph(note)))
+        self.notes().iter().try_for_each(|note| write!(f, "\n{}", paragraph(note)))
     }
 }

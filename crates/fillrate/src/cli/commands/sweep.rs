@@ -2,7 +2,7 @@
 
 use crate::destination::Destination;
 use crate::files::Files;
-use crate::flags::RunFlags;
+use crate::flags::{self, RunFlags};
 use crate::{console, progress};
 use anyhow::Result;
 use fillrate::chip::ChipSpec;
@@ -13,6 +13,7 @@ use fillrate_report::sweep::SweepTable;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::Write;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -47,6 +48,9 @@ pub struct Args {
     /// Write a page with bar and line charts, which works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Run only every Nth frame, and give each rate with its sampling error [default: run all]
+    #[arg(long, value_name = "N", value_parser = flags::one_in, help_heading = "How the log is run")]
+    sample: Option<NonZeroU64>,
     #[command(flatten)]
     run: RunFlags,
 }
@@ -57,6 +61,7 @@ impl Args {
         let mut sweep = Sweep::new(&logs, &self.chips).with_vary(self.varies).with_shard(self.shard);
         (sweep.settings, sweep.options) = (self.run.keys.settings(), self.run.options());
         sweep.frames.clone_from(&self.run.frames);
+        sweep.sample = self.sample;
         let runs = sweep.runs()?;
         let mut files =
             logs.iter().try_fold(Files::reading(self.chips.iter().filter_map(ChipSpec::path)), Files::and_log)?;
