@@ -1,10 +1,12 @@
-//! Moves about in a log. A chip can only go forward, so going back, or changing anything, reads the log from its start.
-//! Frames on the way are skipped.
+//! Moves about in a log. A chip can only go forward, so what was shown lately is kept. Going further back, or changing
+//! anything, reads the log from its start and skips the frames on the way.
 
 use anyhow::Result;
 use fillrate::report::Inspection;
 use fillrate::scenes::Scene;
 use fillrate::{Chip, Frame, Log, Options, Pictures, Replay, Selection, Warning};
+use std::collections::VecDeque;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -20,6 +22,8 @@ pub enum Step {
 
 /// How many frames a jump goes.
 const JUMP_FRAMES: u64 = 25;
+/// The most memory that recent snapshots take.
+const MAX_RECENT_BYTES: usize = 256 << 20;
 
 /// A moment in a log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +53,64 @@ impl Snapshot {
     pub fn frame(&self) -> u64 {
         self.place.frame
     }
+
+    /// Whether a run to `goal` would stop here.
+    fn is_at(&self, goal: Position) -> bool {
+        match self.moment {
+            Moment::Draw(..) => goal == self.place,
+            Moment::End(_, draws) => goal.frame == self.place.frame && goal.draws > draws,
+        }
+    }
+
+    /// The memory that it holds.
+    fn bytes(&self) -> usize {
+        fn held<T>(items: &Vec<T>) -> usize {
+            items.capacity() * size_of::<T>()
+        }
+        let pictures = self.pictures.as_ref().map_or(0, |it| held(&it.color) + held(&it.depth) + held(&it.stencil));
+        let frame = match &self.moment {
+            Moment::Draw(..) => 0,
+            Moment::End(frame, _) => {
+                let maps = frame.costs[0].heat.as_ref().map_or(0, |it| {
+                    held(&it.overdraw.cells)
+                        + held(&it.rejected.cells)
+                        + held(&it.compression.cells)
+                        + held(&it.bytes.cells)
+                });
+                size_of::<Frame>() + held(&frame.costs) + maps
+            }
+        };
+        size_of::<Self>() + pictures + frame
+    }
+}
+
+/// The snapshots that were shown last, oldest first.
+struct Recent {
+    snapshots: VecDeque<Rc<Snapshot>>,
+    bytes: usize,
+    max_bytes: usize,
+}
+
+impl Recent {
+    fn new(max_bytes: usize) -> Self {
+        Self { snapshots: VecDeque::new(), bytes: 0, max_bytes }
+    }
+
+    fn take(&mut self, goal: Position) -> Option<Rc<Snapshot>> {
+        let snapshot = self.snapshots.remove(self.snapshots.iter().rposition(|it| it.is_at(goal))?)?;
+        self.bytes -= snapshot.bytes();
+        Some(snapshot)
+    }
+
+    fn push(&mut self, snapshot: &Rc<Snapshot>) {
+        self.bytes += snapshot.bytes();
+        self.snapshots.push_back(Rc::clone(snapshot));
+        while self.bytes > self.max_bytes
+            && let Some(oldest) = self.snapshots.pop_front()
+        {
+            self.bytes -= oldest.bytes();
+        }
+    }
 }
 
 pub struct Player {
@@ -58,7 +120,9 @@ pub struct Player {
     options: Options,
     frames: Selection,
     cursor: Cursor,
-    snapshot: Snapshot,
+    snapshot: Rc<Snapshot>,
+    /// All are of the log and the chip as they now are.
+    recent: Recent,
 }
 
 impl Player {
@@ -71,7 +135,9 @@ impl Player {
             frames.check(&log, cursor.replay.frames_read())?;
             anyhow::bail!("{} has no frames", log.name());
         };
-        Ok(Self { log, chips, options, frames, cursor, snapshot })
+        let (snapshot, mut recent) = (Rc::new(snapshot), Recent::new(MAX_RECENT_BYTES));
+        recent.push(&snapshot);
+        Ok(Self { log, chips, options, frames, cursor, snapshot, recent })
     }
 
     pub fn log(&self) -> &Log {
@@ -174,15 +240,28 @@ impl Player {
     }
 
     fn redraw(&mut self) -> Result<()> {
+        self.recent = Recent::new(self.recent.max_bytes);
+        self.cursor = Cursor::new(&self.log, &self.chips[0], &self.options)?;
         self.go_to(self.snapshot.place).map(drop)
     }
 
     /// Says whether the log goes that far.
     fn go_to(&mut self, goal: Position) -> Result<bool> {
+        let snapshot = match self.recent.take(goal) {
+            None => self.draw(goal)?.map(Rc::new),
+            kept => kept,
+        };
+        let Some(snapshot) = snapshot else { return Ok(false) };
+        self.recent.push(&snapshot);
+        self.snapshot = snapshot;
+        Ok(true)
+    }
+
+    fn draw(&mut self, goal: Position) -> Result<Option<Snapshot>> {
         if goal <= self.cursor.reached {
             self.cursor = Cursor::new(&self.log, &self.chips[0], &self.options)?;
         }
-        Ok(self.cursor.run_to(goal)?.map(|snapshot| self.snapshot = snapshot).is_some())
+        self.cursor.run_to(goal)
     }
 }
 
@@ -283,6 +362,40 @@ mod tests {
         assert_eq!(corner(&player), [0, 0, 0, 255]);
         walk(&mut player, &[Step::NextFrame]);
         assert_eq!(corner(&player), whole);
+    }
+
+    #[test]
+    fn recent_frames_and_draws_are_shown_again_without_reading_the_log() {
+        use Step::{NextDraw, NextFrame, PreviousFrame};
+        let mut player = player("0-");
+        walk(&mut player, &[NextDraw, NextDraw, NextDraw, NextDraw, NextFrame]);
+        let places = walk(&mut player, &[PreviousFrame, PreviousFrame, NextDraw, NextDraw, NextDraw, NextDraw]);
+        assert_eq!(places, [(1, WHOLE), (0, WHOLE), (1, 1), (1, 2), (1, 3), (1, WHOLE)]);
+        assert_eq!(player.cursor.replay.frames_read(), 3);
+    }
+
+    #[test]
+    fn the_frame_shown_longest_ago_gives_way_at_the_limit() {
+        use Step::{NextFrame, PreviousFrame};
+        let mut player = player("0-");
+        // Colour, depth and overdraw take four bytes a pixel each.
+        let bytes = player.snapshot.bytes();
+        assert!(bytes > 16 * 16 * 12);
+        player.recent.max_bytes = bytes * 5 / 2;
+        walk(&mut player, &[NextFrame, NextFrame, PreviousFrame]);
+        assert_eq!((player.recent.bytes, player.cursor.replay.frames_read()), (2 * bytes, 3));
+        assert_eq!(walk(&mut player, &[PreviousFrame]), [(0, WHOLE)]);
+        assert_eq!(player.cursor.replay.frames_read(), 1);
+
+        // Frame 1 is kept, and lies ahead of the replay. Neither may serve another chip.
+        walk(&mut player, &[NextFrame]);
+        for step in [PreviousFrame, NextFrame] {
+            let on_tnt = player.frame_seconds();
+            player.next_chip().unwrap();
+            assert!(player.frame_seconds() < on_tnt);
+            player.next_chip().unwrap();
+            walk(&mut player, &[step]);
+        }
     }
 
     #[test]
