@@ -32,7 +32,9 @@ mod verdict;
 mod verification;
 
 pub use breakdown::{Breakdown, BreakdownStep, KeyChange};
-pub use debugger::{DrawInspection, DrawList, DrawTexture, FrameInspection, FrameSteps, Inspection, Subject};
+pub use debugger::{
+    DrawInspection, DrawList, DrawTexture, DrawValues, FrameInspection, FrameSteps, Inspection, Subject,
+};
 pub use gallery::{CostliestDraws, Gallery, Shot};
 pub use hyperz::{HyperZRow, HyperZTable};
 pub use info::LogInfo;

@@ -6,8 +6,11 @@ use crate::runner::{self, RunSpec};
 use crate::{Error, Log, Observer, Result, Selection};
 use fillrate_chip::Chip;
 use fillrate_gpu::{Frame, FrameCost, Gpu, LastDraw, Options, Pictures};
-use fillrate_report::{DrawInspection, DrawList, DrawTexture, FrameInspection, FrameSteps, Inspection, Subject};
+use fillrate_report::{
+    DrawInspection, DrawList, DrawTexture, DrawValues, FrameInspection, FrameSteps, Inspection, Subject,
+};
 use fillrate_stream::Command;
+use std::collections::HashMap;
 use std::ops::Range;
 use stepper::{Debugger, Stepper};
 
@@ -21,9 +24,10 @@ impl Log {
     /// The pixel is a column and a row, counted from the top left.
     pub fn inspect(&self, chip: &Chip, frame: u64, pixel: (u32, u32), options: &Options) -> Result<Inspection> {
         let mut probe = Probe { pixel, pictures: None };
-        let (subject, ended) = self.watch(chip, frame, options, &mut probe)?;
+        let mut stepper = Stepper::new(frame, ValuesOfDraws::default());
+        let (subject, ended) = self.watch(chip, frame, options, vec![&mut probe, &mut stepper])?;
         let pictures = probe.pictures.ok_or_else(|| Error::Invalid(format!("frame {frame} has no window")))?;
-        Inspection::new(subject, &ended, pixel, &pictures).ok_or_else(|| {
+        Inspection::new(subject, &ended, pixel, &pictures, &stepper.debugger.0).ok_or_else(|| {
             let ((x, y), Pictures { width, height, .. }) = (pixel, pictures);
             Error::Invalid(format!("pixel {x},{y} lies outside the frame, which is {width}x{height}"))
         })
@@ -31,7 +35,7 @@ impl Log {
 
     /// What each draw of one frame cost, as `fillrate inspect --frame` lists it.
     pub fn inspect_draws(&self, chip: &Chip, frame: u64, options: &Options) -> Result<DrawList> {
-        let (subject, ended) = self.watch(chip, frame, options, &mut AllDraws)?;
+        let (subject, ended) = self.watch(chip, frame, options, vec![&mut AllDraws])?;
         Ok(DrawList::new(subject, &ended.costs[0]))
     }
 
@@ -39,7 +43,7 @@ impl Log {
     /// gives them.
     pub fn inspect_draw(&self, chip: &Chip, frame: u64, draw: usize, options: &Options) -> Result<DrawInspection> {
         let mut stepper = Stepper::new(frame, OneDraw { number: draw, before: None, found: None });
-        let (subject, ended) = self.watch(chip, frame, options, &mut stepper)?;
+        let (subject, ended) = self.watch(chip, frame, options, vec![&mut stepper])?;
         let (OneDraw { before, found, .. }, cost) = (stepper.debugger, &ended.costs[0]);
         let (Some(found), Some(draw_cost)) = (found, cost.draws.iter().find(|it| it.index == draw)) else {
             let draws = Selection::of(cost.draws.iter().map(|it| it.index as u64));
@@ -56,20 +60,22 @@ impl Log {
     /// One frame as it builds up, for the page of `fillrate inspect --html`.
     pub fn inspect_frame(&self, chip: &Chip, frame: u64, options: &Options) -> Result<FrameInspection> {
         let mut stepper = Stepper::new(frame, WholeFrame(None));
-        let (subject, ended) = self.watch(chip, frame, options, &mut stepper)?;
+        let (subject, ended) = self.watch(chip, frame, options, vec![&mut stepper])?;
         Ok(FrameInspection::new(DrawList::new(subject, &ended.costs[0]), stepper.debugger.0.unwrap_or_default()))
     }
 
-    /// Runs the log to the end of a frame under an observer.
+    /// Runs the log to the end of a frame under some observers.
     fn watch(
         &self,
         chip: &Chip,
         frame: u64,
         options: &Options,
-        observer: &mut dyn Observer,
+        observers: Vec<&mut dyn Observer>,
     ) -> Result<(Subject, Frame)> {
         let mut last = LastFrame(None);
-        let spec = RunSpec { observers: vec![observer, &mut last], ..RunSpec::totals(&chip.name, chip.clone()) };
+        let mut spec = RunSpec::totals(&chip.name, chip.clone());
+        observers.into_iter().for_each(|observer| spec.observers.push(observer));
+        spec.observers.push(&mut last);
         let results = runner::run(self, vec![spec], options, Some(&Selection::single(frame)))?;
         let ended = last.0.ok_or_else(|| Error::Invalid(format!("{} has no frame {frame}", self.name())))?;
         // The digest would wait for the end of a live log.
@@ -106,6 +112,26 @@ impl Observer for Probe {
 
     fn frame(&mut self, _: &Frame, _: &FrameCost, gpu: &mut Gpu) -> Result<()> {
         self.pictures = gpu.pictures();
+        Ok(())
+    }
+}
+
+/// By draw number.
+#[derive(Default)]
+struct ValuesOfDraws(HashMap<usize, DrawValues>);
+
+impl Debugger for ValuesOfDraws {
+    fn before(&mut self, _: &Command, _: &mut Gpu) {}
+
+    fn after(&mut self, command: Command, numbers: Range<usize>, _: Range<usize>, gpu: &mut Gpu) -> Result<()> {
+        let values = match (command, gpu.take_draw()) {
+            (Command::Clear(clear), _) => DrawValues { color: clear.color.is_some(), depth: clear.depth.is_some() },
+            (_, Some(draw)) => {
+                DrawValues { color: true, depth: draw.state().depth.is_some() || draw.state().stencil.is_some() }
+            }
+            _ => return Ok(()),
+        };
+        self.0.extend(numbers.map(|number| (number, values)));
         Ok(())
     }
 }

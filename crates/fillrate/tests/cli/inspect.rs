@@ -201,3 +201,38 @@ fn a_skipped_group_has_no_draw_numbers() {
         "{listing}"
     );
 }
+
+#[test]
+fn a_value_that_does_not_exist_is_not_shown_as_zero() {
+    let quad = |z: f32| {
+        format!(
+            "Draw(primitive: Quads, vertices: (position: [(-1, -1, {z}), (1, -1, {z}), (1, 1, {z}), (-1, 1, {z})]))"
+        )
+    };
+    // Black and a depth of 0 do exist. The second draw is hidden, and the third tests no depth.
+    let [near, far] = [0.25, 0.5].map(quad);
+    let commands = format!(
+        "Clear(color: (0, 0, 0, 0), depth: 0), Clear(depth: 1), Clear(color: (0, 0, 0, 0)),
+        Depth(), {near}, {far}, Depth(None), {far}, Present()"
+    );
+    let inspect = |window: &str, chip: &str| {
+        let sandbox =
+            Sandbox::with("a.ron", format!("Log(commands: [Window(width: 8, height: 8, {window}), {commands}])"));
+        let command = format!("inspect a.ron --pixel 4,2 --chip {chip}");
+        (sandbox.json(&command)["fragments"].take(), sandbox.ok(&command))
+    };
+    let absent = |fragments: &serde_json::Value| json!(Vec::from_iter(items(fragments).iter().map(|it| &it["absent"])));
+    let has_row =
+        |text: &str, row: &str| text.lines().any(|line| Vec::from_iter(line.split_whitespace()).join(" ") == row);
+
+    for (chip, hidden) in [("tnt", json!([])), ("tnt,early_z=true", json!(["color"])), ("radeon-ddr", json!(["color"]))]
+    {
+        let (fragments, text) = inspect("", chip);
+        assert_eq!(absent(&fragments), json!([[], ["color"], ["depth"], [], hidden, ["depth"]]), "{chip}");
+        assert_eq!([&fragments[1]["color"], &fragments[2]["depth"]], [&json!([0, 0, 0, 0]), &json!(0)]);
+        assert!(has_row(&text, "1 - - 1.00000000 cleared 0 0 0 0 1.00000000 0"), "{text}");
+    }
+    let (fragments, text) = inspect("depth: None", "tnt");
+    assert!(items(&fragments).iter().all(|it| it["absent"] == json!(["depth", "depth_after", "stencil_after"])));
+    assert!(has_row(&text, "0 - 0 0 0 0 - cleared 0 0 0 0 - -"), "{text}");
+}

@@ -14,7 +14,7 @@ mod wireframe;
 pub use draw::{DrawInspection, DrawTexture};
 pub use draw_list::DrawList;
 pub use frame_page::FrameInspection;
-pub use pixel::Inspection;
+pub use pixel::{DrawValues, Inspection};
 pub use steps::FrameSteps;
 
 use crate::table::printable;

@@ -6,10 +6,20 @@ use crate::table::{Table, paragraph};
 use crate::units;
 use fillrate_gpu::{Fate, FragmentDetail, Frame, Pictures, ProbedFragment, Warning};
 use serde::Serialize;
+use std::collections::HashMap;
 use std::fmt;
 
 /// The text explains at most this many fragments, the last ones.
 const MAX_EXPLAINED: usize = 32;
+
+/// Which values a clear or a draw has for its pixels. The probe gives 0 for the others.
+#[derive(Clone, Copy, Debug)]
+pub struct DrawValues {
+    /// It is a draw, or clears colour.
+    pub color: bool,
+    /// It tests depth or stencil, or clears depth.
+    pub depth: bool,
+}
 
 /// The history of a pixel.
 #[derive(Debug, Serialize)]
@@ -40,12 +50,19 @@ struct Fragment {
     color_after: [u8; 4],
     depth_after: u32,
     stencil_after: u8,
+    /// The names of the members above that have no value. They hold 0 and not null, since readers expect numbers.
+    absent: Vec<&'static str>,
     #[serde(flatten)]
     detail: Option<Detail>,
 }
 
 impl Fragment {
-    fn new(probed: &ProbedFragment, detail: Option<&FragmentDetail>) -> Self {
+    fn new(
+        probed: &ProbedFragment,
+        detail: Option<&FragmentDetail>,
+        values: Option<&DrawValues>,
+        pictures: &Pictures,
+    ) -> Self {
         let &ProbedFragment { draw, call, depth, color, color_after, depth_after, stencil_after, .. } = probed;
         let (fate, outcome) = match probed.fate {
             Fate::Cleared => ("cleared", "cleared"),
@@ -58,14 +75,37 @@ impl Fragment {
             Fate::Depth => ("depth", "failed the depth test"),
             _ => ("stopped", "stopped"),
         };
+        let is_unshaded = probed.fate == Fate::HierZ || detail.is_some_and(|detail| detail.shading.is_none());
+        let has_depth = probed.fate != Fate::Copied && values.is_none_or(|values| values.depth);
+        // The pictures are of the frame's last target. An earlier one may have had depth where that has none.
+        let is_draw = !matches!(probed.fate, Fate::Cleared | Fate::Copied);
+        let has_depth_buffer = pictures.depth_bits > 0 || depth_after > 0 || (is_draw && has_depth);
+        let members = [
+            ("color", !is_unshaded && values.is_none_or(|values| values.color)),
+            ("depth", has_depth && has_depth_buffer),
+            ("depth_after", has_depth_buffer),
+            ("stencil_after", !pictures.stencil.is_empty() || stencil_after > 0),
+        ];
+        let absent = members.into_iter().filter_map(|(name, exists)| (!exists).then_some(name)).collect();
         let detail = detail.map(|detail| Detail::new(detail, probed));
-        Self { draw, call, depth, color, fate, outcome, color_after, depth_after, stencil_after, detail }
+        Self { draw, call, depth, color, fate, outcome, color_after, depth_after, stencil_after, absent, detail }
+    }
+
+    /// The text of a member, or a dash if it has no value.
+    fn cell(&self, member: &str, text: String) -> String {
+        if self.absent.contains(&member) { units::NO_FIGURE.to_owned() } else { text }
     }
 }
 
 impl Inspection {
-    /// What a frame's probe of `pixel` found, unless that lies outside its pictures.
-    pub fn new(subject: Subject, frame: &Frame, pixel: (u32, u32), pictures: &Pictures) -> Option<Self> {
+    /// What a frame's probe of `pixel` found, unless that lies outside its pictures. `values` are by draw number.
+    pub fn new(
+        subject: Subject,
+        frame: &Frame,
+        pixel: (u32, u32),
+        pictures: &Pictures,
+        values: &HashMap<usize, DrawValues>,
+    ) -> Option<Self> {
         let (x, y) = pixel;
         let at =
             (x < pictures.width && y < pictures.height).then(|| y as usize * pictures.width as usize + x as usize)?;
@@ -75,7 +115,9 @@ impl Inspection {
             subject,
             pixel,
             depth_bits: pictures.depth_bits,
-            fragments: fragments.map(|(probed, detail)| Fragment::new(probed, detail.as_deref())).collect(),
+            fragments: fragments
+                .map(|(probed, detail)| Fragment::new(probed, detail.as_deref(), values.get(&probed.draw), pictures))
+                .collect(),
             color: *pictures.color.get(at)?,
             depth: pictures.depth.get(at).copied(),
             stencil: pictures.stencil.get(at).copied(),
@@ -128,12 +170,12 @@ impl fmt::Display for Inspection {
             table.row([
                 fragment.draw.to_string(),
                 call_or_dash(fragment.call),
-                rgba(fragment.color),
-                depth(fragment.depth),
+                fragment.cell("color", rgba(fragment.color)),
+                fragment.cell("depth", depth(fragment.depth)),
                 fragment.outcome.to_owned(),
                 rgba(fragment.color_after),
-                depth(fragment.depth_after),
-                fragment.stencil_after.to_string(),
+                fragment.cell("depth_after", depth(fragment.depth_after)),
+                fragment.cell("stencil_after", fragment.stencil_after.to_string()),
             ]);
         }
         if !self.fragments.is_empty() {
