@@ -236,3 +236,19 @@ fn a_value_that_does_not_exist_is_not_shown_as_zero() {
     assert!(items(&fragments).iter().all(|it| it["absent"] == json!(["depth", "depth_after", "stencil_after"])));
     assert!(has_row(&text, "0 - 0 0 0 0 - cleared 0 0 0 0 - -"), "{text}");
 }
+
+#[test]
+fn a_tiler_says_where_the_time_of_its_draws_is() {
+    let sandbox = Sandbox::with("a.ron", LAYERS);
+    for (chip, is_tiler) in [("kyro", true), ("tnt", false)] {
+        let list = sandbox.ok(&format!("inspect a.ron --frame 1 --chip {chip} --html frame.html"));
+        let draw = sandbox.ok(&format!("inspect a.ron --frame 1 --chip {chip} --draw 3"));
+        sandbox.ok(&format!("replay a.ron --chip {chip} --html report.html"));
+        for text in [&list, &draw, &sandbox.read("frame.html"), &sandbox.read("report.html")] {
+            assert_eq!(text.contains("paid when its scene is rendered"), is_tiler, "{chip}");
+        }
+        // Draw 3 has 64 fragments, and draw 1 has 16.
+        let place = |draw| list.lines().position(|line| line.split_whitespace().next() == Some(draw)).unwrap();
+        assert!(!is_tiler || place("3") < place("1"), "{list}");
+    }
+}

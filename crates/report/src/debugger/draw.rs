@@ -178,6 +178,7 @@ impl fmt::Display for DrawInspection {
         let limit = if self.counters.cycles > 0 { format!(", limited by {}", self.limit) } else { String::new() };
         let name = format_args!("Draw {}{}", self.draw, call.as_deref().unwrap_or_default());
         self.subject.heading(f, name, format_args!("{time}, {share} of the frame{limit}"))?;
+        self.subject.write_time_note(f)?;
         writeln!(f, "{}", self.command)?;
 
         let mut counters = Table::words().with_figures_in([1]);

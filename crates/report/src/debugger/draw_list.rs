@@ -36,8 +36,10 @@ impl fmt::Display for DrawList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (count, time) = (units::count(self.draws.len() as u64, "draw"), units::milliseconds(self.total.seconds));
         self.subject.heading(f, "The costliest draws", format_args!("{time} for {count} in all"))?;
+        self.subject.write_time_note(f)?;
         let mut costliest: Vec<_> = self.draws.iter().collect();
-        costliest.sort_by_key(|draw| Reverse(draw.stats.cycles));
+        // A tiler's draws all take no time, so their fragments rank them.
+        costliest.sort_by_key(|draw| Reverse((draw.stats.cycles, draw.stats.fragments.rasterized)));
         let mut table = Table::words().with_figures_in([0, 1, 3, 4, 6, 7, 8]);
         table.row(["Draw", "Call", "Kind", "Time", "Share", "Limited by", "Triangles", "Fragments", "Traffic"]);
         for draw @ DrawCost { stats, .. } in costliest.into_iter().take(LISTED) {

@@ -17,7 +17,8 @@ pub use frame_page::FrameInspection;
 pub use pixel::{DrawValues, Inspection};
 pub use steps::FrameSteps;
 
-use crate::table::printable;
+use crate::figures::TILER_TIME;
+use crate::table::{paragraph, printable};
 use crate::{LogId, Run, SCHEMA};
 use fillrate_gpu::{DrawCost, Frame, Warning};
 use serde::Serialize;
@@ -31,6 +32,8 @@ pub struct Subject {
     chip: String,
     frame: u64,
     unsound: bool,
+    #[serde(skip)]
+    is_tiler: bool,
     /// The warnings of the run up to this frame.
     pub warnings: Vec<Warning>,
 }
@@ -39,7 +42,24 @@ impl Subject {
     /// A frame of a run.
     pub fn new(log: LogId, run: &Run, frame: &Frame) -> Self {
         let (chip, warnings) = (run.label.clone(), run.warnings.clone());
-        Self { schema: SCHEMA, log, chip, frame: frame.index, unsound: frame.unsound, warnings }
+        Self {
+            schema: SCHEMA,
+            log,
+            chip,
+            frame: frame.index,
+            unsound: frame.unsound,
+            is_tiler: run.chip.tiler.enabled,
+            warnings,
+        }
+    }
+
+    /// What must be known to read the times of its draws.
+    fn time_note(&self) -> Option<&'static str> {
+        self.is_tiler.then_some(TILER_TIME)
+    }
+
+    fn write_time_note(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.time_note().map_or(Ok(()), |note| f.write_str(&paragraph(note)))
     }
 
     /// Writes `PART of frame 3 of LOG on CHIP: SUMMARY`, and says so if the frame is unsound.

@@ -28,6 +28,8 @@ struct Page<'a> {
     times: TimeChart,
     /// For each chip, over the whole run.
     draws: Vec<Grid>,
+    /// Explains their times, if some chip is a tiler.
+    tiler_note: Option<&'static str>,
     summary: Vec<Grid>,
     counters: Grid,
     chips: Grid,
@@ -107,6 +109,7 @@ impl<'a> Page<'a> {
             limits: StackedBars::limits(runs),
             times: TimeChart::new(runs),
             draws: Vec::new(),
+            tiler_note: runs.iter().any(|run| run.chip.tiler.enabled).then_some(figures::TILER_TIME),
             summary: tables::summary(report),
             counters: tables::counters(report),
             chips: tables::chips(report),
