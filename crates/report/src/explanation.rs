@@ -1,6 +1,6 @@
 //! A report in a few plain sentences.
 
-use crate::figures::{NO_PROGRAM_TIME, rejected, unit_name};
+use crate::figures::{LOADING, NO_PROGRAM_TIME, rejected, unit_name};
 use crate::units::{count, frame_rate, ratio, share};
 use crate::{Breakdown, LeftOut, Phase, Report, Run, ranking};
 use fillrate_gpu::Stats;
@@ -104,7 +104,8 @@ fn rated_frames(run: &Run) -> Option<String> {
     let left_out = (!reasons.is_empty())
         .then(|| format!("The figures are over {rated} of {all}. Left out: {}.", reasons.join(", ")));
     let included = run.rated.loading_frames;
-    let included = (included > 0).then(|| format!("The figures include {}.", count(included, "loading frame")));
+    let included =
+        (included > 0).then(|| format!("The figures include {}. {LOADING}", count(included, "loading frame")));
     left_out.into_iter().chain(included).reduce(|a, b| format!("{a} {b}"))
 }
 

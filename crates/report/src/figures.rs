@@ -8,6 +8,8 @@ pub(crate) const BUS_USE: &str = "All clients' bytes, against what the memory bu
 pub(crate) const RANGE: &str = "Where the real card's rate probably lies, by the model's error on its family of cards.";
 pub(crate) const NO_PROGRAM_TIME: &str = "The program's own time is in no log, and is left out, so a real PC may be \
     slower. The key host.frame_ms adds it.";
+pub(crate) const LOADING: &str = "A rate with loading includes the upload of textures and geometry, which steady play \
+    would not repeat. To leave that out, rate later frames.";
 pub(crate) const TILER_TIME: &str = "On a tiler, a draw's time is paid when its scene is rendered, and counts for \
     the command that ends the scene, mostly the present. Judge a draw by its triangles and fragments.";
 pub(crate) const REJECTED: &str = "Fragments thrown away before shading: by hierarchical Z, early Z or a tiler.";

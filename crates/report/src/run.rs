@@ -47,6 +47,8 @@ pub struct Speed {
     pub min_fps: f64,
     /// How many they are.
     pub frames: u64,
+    /// How many of them are loading, so that this includes the time of their uploads.
+    pub loading_frames: u64,
     /// Some of them are unsound, so this is not the program's true rate on this chip.
     pub unsound: bool,
     /// The host is charged for the program's own work, which no log holds, and not only for the driver's.
@@ -219,6 +221,7 @@ impl Run {
             sampling_error,
             min_fps,
             frames,
+            loading_frames: self.rated.loading_frames,
             unsound,
             includes_program_time,
             left_out: self.left_out,
@@ -241,9 +244,15 @@ impl Run {
         self.rated.unsound_frames > 0
     }
 
-    /// Its frame rate for people, marked if it is unsound.
+    /// What stands beside a rate that includes loading.
+    pub(crate) fn loading_mark(&self) -> Option<&'static str> {
+        (self.rated.loading_frames > 0).then_some("with loading")
+    }
+
+    /// Its frame rate for people, marked if it includes loading or is unsound.
     pub(crate) fn frame_rate(&self) -> String {
-        units::marked(units::frame_rate(self.rated.frame_seconds()), self.is_unsound())
+        let rate = units::remarked(units::frame_rate(self.rated.frame_seconds()), self.loading_mark());
+        units::marked(rate, self.is_unsound())
     }
 
     /// Why it has unsound frames, as clauses.

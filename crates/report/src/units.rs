@@ -61,6 +61,14 @@ pub(crate) fn marked(figure: String, unsound: bool) -> String {
     if unsound { figure + " (UNSOUND)" } else { figure }
 }
 
+/// A figure, with any remark in brackets.
+pub(crate) fn remarked(figure: String, remark: Option<impl Display>) -> String {
+    match remark {
+        Some(remark) => format!("{figure} ({remark})"),
+        None => figure,
+    }
+}
+
 /// Bytes as megabytes.
 pub fn megabytes(bytes: f64) -> String {
     let megabytes = bytes / 1e6;

@@ -39,7 +39,8 @@ function read(run, figure) {
   const ends = FIGURES[figure].range?.(value, run.range);
   const range = ends?.every(Number.isFinite) ? ends : undefined;
   const sample = run.sample && `(${FIGURES[figure].fromMeanTime ? run.sample : "sample"})`;
-  const words = [brief(value), range && `(${range.map(brief).join(" to ")})`, sample, run.caveat].filter(Boolean).join(" ");
+  const loading = run.loading && `(${run.loading})`;
+  const words = [brief(value), range && `(${range.map(brief).join(" to ")})`, sample, loading, run.caveat].filter(Boolean).join(" ");
   return { run, value, range, top: range?.[1] ?? value, words };
 }
 
@@ -207,6 +208,7 @@ function chart(width, margin) {
   const notes = [
     (kind === "bars" ? drawBars : drawLines)(drawing, readings, axis, others, figure),
     FIGURES[figure].range && "The thin marks give the range in which the real card probably lies.",
+    chosen.some((run) => run.loading) && "Figures with loading include the upload of textures and geometry.",
     chosen.some((run) => !run.fits) && `${NO_ROOM}: the mode does not fit the card's memory.`,
     chosen.some((run) => run.fits && run.caveat) && "Pale figures are of unequal work, and cannot be ranked.",
   ];

@@ -129,3 +129,21 @@ fn figures_of_single_draws_stay_within_the_memory_limit_and_a_page_needs_few() {
     sandbox.ok("replay a.ron --memory-limit 1 --html a.html");
     assert!(sandbox.read("a.html").contains("<td><span>0</span></td><td>2000</td>"), "the costliest draw is listed");
 }
+
+#[test]
+fn a_rate_that_includes_uploads_says_so_everywhere() {
+    let first = format!(r#"Texture(id: 1, image: (rows: ["ff0000"])), {QUAD}, Present()"#);
+    // A second frame is steady play, and is rated alone.
+    for (commands, loading) in [(first.clone(), 1), (format!("{first}, {QUAD}, Present()"), 0)] {
+        let sandbox = log(&commands);
+        assert_eq!(sandbox.json("replay a.ron")["speed"]["loading_frames"], loading);
+        for command in ["replay", "sweep"] {
+            for text in [sandbox.ok(&format!("{command} a.ron --csv a.csv --html a.html")), sandbox.read("a.html")] {
+                let says = ["fps (with loading)", "steady play would not repeat"]
+                    .map(|it| text.replace('\n', " ").contains(it));
+                assert_eq!(says, [loading == 1; 2], "{command}");
+            }
+        }
+        assert_eq!(csv_rows(&sandbox.read("a.csv"))[0]["rated_loading_frames"], loading.to_string());
+    }
+}

@@ -56,6 +56,9 @@ struct ChartRun {
     /// Says that its rate is of a sample, and gives the error of that.
     #[serde(skip_serializing_if = "Option::is_none")]
     sample: Option<String>,
+    /// Says that its figures include loading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loading: Option<&'static str>,
     /// Why its figures cannot be ranked with the rest; empty if they can.
     caveat: String,
 }
@@ -209,6 +212,7 @@ impl ChartRun {
             range: [speed.fps_low / speed.fps, speed.fps_high / speed.fps],
             fits: point.fits,
             sample: point.sample_mark(),
+            loading: point.loading_mark,
             caveat,
         }
     }

@@ -70,6 +70,7 @@ impl SweepRun {
         // What is varied has its column already.
         later.into_iter().for_each(|(name, value)| _ = row.0.entry(name).or_insert(value));
         row.0.extend(run.chip.on_chip_bits().parts().map(|(part, bits)| (format!("on_chip_bits.{part}"), json!(bits))));
+        row.0.insert("rated_loading_frames".into(), json!(speed.loading_frames));
         row.0.extend([("sample", json!(run.sample)), ("sampling_error", json!(speed.sampling_error))].map(named));
         row
     }

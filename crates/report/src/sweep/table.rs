@@ -1,7 +1,7 @@
 //! The headline figures of a sweep's runs.
 
 use super::SweepRun;
-use crate::figures::{NO_PROGRAM_TIME, unit_name};
+use crate::figures::{LOADING, NO_PROGRAM_TIME, unit_name};
 use crate::table::paragraph;
 use crate::{Speed, Table, units};
 use fillrate_gpu::WarningKind;
@@ -35,6 +35,7 @@ pub(crate) struct Point {
     pub sample: u64,
     /// The sampling error for people, if it is a sample.
     sampling_error: Option<String>,
+    pub loading_mark: Option<&'static str>,
     pub speed: Speed,
     /// The time and the traffic of a mean rated frame.
     pub seconds: f64,
@@ -65,6 +66,7 @@ impl SweepTable {
             chosen_frames: overrides.frames.clone(),
             sample: run.sample,
             sampling_error: run.sampling_error(),
+            loading_mark: run.loading_mark(),
             speed: run.speed(),
             seconds: run.rated.frame_seconds(),
             bytes: run.rated.mean(run.rated.stats.bytes.total),
@@ -103,7 +105,8 @@ impl SweepTable {
                 point.sample
             )
         });
-        sample.into_iter().chain(self.program_time().map(str::to_owned)).collect()
+        let loading = self.points.iter().any(|point| point.loading_mark.is_some()).then_some(LOADING);
+        sample.into_iter().chain(loading.into_iter().chain(self.program_time()).map(str::to_owned)).collect()
     }
 
     /// Says that the program's own time is left out, if it is in every run.
@@ -135,9 +138,9 @@ impl Point {
 
     /// The run in short, for people.
     pub fn cells(&self) -> Vec<String> {
-        let sample = self.sample_mark().map(|mark| format!(" ({mark})")).unwrap_or_default();
+        let rate = units::remarked(units::frame_rate(self.seconds), self.sample_mark());
         let figures = [
-            units::marked(units::frame_rate(self.seconds) + &sample, self.speed.unsound),
+            units::marked(units::remarked(rate, self.loading_mark), self.speed.unsound),
             self.speed.range(),
             units::frame_rate(1.0 / self.speed.min_fps),
             units::milliseconds(self.seconds),
