@@ -152,3 +152,18 @@ fn a_sample_is_marked_with_its_error_in_every_output() {
     let sweep = "sweep a.ron --frames 1- --sample 3 --vary core_mhz=90,100,110 --csv -";
     assert_eq!(sandbox.ok(sweep), [1, 2].map(|part| sandbox.ok(&format!("{sweep} --shard {part}/2"))).concat());
 }
+
+#[test]
+fn a_warning_is_given_once_with_the_runs_that_it_concerns() {
+    // Three buffers of 512x512 take 3 MiB at 32 bits.
+    let commands = r#"Window(width: 512, height: 512), Notice(message: "a remark"), Clear(depth: 1), Present()"#;
+    let sandbox = Sandbox::with("a.ron", format!("Log(commands: [{commands}])"));
+    let chips = "--chip tnt --chip tnt2 --vary memory.size_mb=2,16 --vary core_mhz=90,100 --color-bits 32";
+    let said = sandbox.run(&format!("sweep a.ron {chips} --frames 0")).stderr;
+    let [remark, no_room] = said.lines().collect::<Vec<_>>()[..] else { panic!("{said}") };
+    assert!(remark.starts_with("warning: a.ron: a remark"), "{said}");
+    assert!(no_room.starts_with("warning: a.ron on tnt, tnt2, in 4 of 8 runs: "), "{said}");
+
+    sandbox.write("damaged.ron", "Log(commands: [Nonsense])");
+    sandbox.refuses("sweep a.ron damaged.ron", "a remark");
+}

@@ -1,6 +1,7 @@
 //! The results of a sweep: one run for each log, chip and combination of the varied values.
 
 mod table;
+mod warnings;
 
 pub(crate) use table::Point;
 pub use table::SweepTable;

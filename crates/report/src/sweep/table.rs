@@ -1,6 +1,7 @@
 //! The headline figures of a sweep's runs.
 
 use super::SweepRun;
+use super::warnings::Warnings;
 use crate::figures::{LOADING, NO_PROGRAM_TIME, unit_name};
 use crate::table::paragraph;
 use crate::{Speed, Table, units};
@@ -17,6 +18,7 @@ const DIFFERENT_FRAMES: &str = "Runs of one log are rated over different frames,
 #[derive(Clone, Debug, Default)]
 pub struct SweepTable {
     pub(crate) points: Vec<Point>,
+    warnings: Warnings,
 }
 
 /// As much of a run as tables and charts show.
@@ -55,6 +57,7 @@ impl SweepTable {
     pub fn add(&mut self, point: &SweepRun) {
         let SweepRun { log, varied, run, settings, overrides, .. } = point;
         let overflows = run.warnings.iter().any(|warning| warning.kind == WarningKind::DoesNotFit);
+        self.warnings.add(point);
         self.points.push(Point {
             log: log.clone(),
             chip: if settings.is_empty() { run.label.clone() } else { format!("{},{}", run.label, point.settings()) },
@@ -77,6 +80,11 @@ impl SweepTable {
             unsound_frames: run.total.unsound_frames,
             rated_triangles: run.rated.stats.triangles,
         });
+    }
+
+    /// Each warning once for a log, with the chips that it concerns unless that is every run.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.warnings.lines()
     }
 
     /// Says where the runs differ in more than what was varied: in their textures, or in the frames that are rated.

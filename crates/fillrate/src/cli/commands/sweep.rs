@@ -73,13 +73,10 @@ impl Args {
 
         let (mut table, mut warned) = (SweepTable::default(), HashSet::new());
         for (index, point) in runs.enumerate() {
-            let point = point?;
+            // The finished rows outlast a failure, and so must their warnings.
+            let point = point.inspect_err(|_| table.warnings().for_each(console::warn))?;
             for note in point.notes.iter().filter(|&note| warned.insert(note.clone())) {
                 console::warn(note);
-            }
-            let subject = format!("{} on {}", point.log, point.run.label);
-            for warning in point.run.warnings.iter().filter(|it| warned.insert(format!("{subject}: {}", it.message))) {
-                console::warn(format_args!("{subject}: {warning}"));
             }
             let (row, first) = (point.row(), self.shard.is_first() && index == 0);
             row_files.iter_mut().try_for_each(|(format, destination)| destination.append(&row.line(*format, first)))?;
@@ -93,6 +90,7 @@ impl Args {
         if files.stdout_is_free() {
             console::print(&table)?;
         }
+        table.warnings().for_each(console::warn);
         table.cautions().iter().for_each(console::warn);
         Ok(ExitCode::SUCCESS)
     }
