@@ -115,7 +115,7 @@ impl Rows<'_> {
             let mean = run.rated.mean(counter.value(&run.rated.stats) as u64);
             (mean > 0.0).then(|| match counter.unit {
                 "bytes" => megabytes(mean),
-                unit if mean.fract() == 0.0 => format!("{} {unit}", units::grouped(mean)),
+                unit if mean.fract() == 0.0 => format!("{} {}", units::grouped(mean), units::unit_after(mean, unit)),
                 unit => format!("{} {unit}", units::brief(mean)),
             })
         });

@@ -41,6 +41,19 @@ pub fn count(number: u64, noun: impl Display) -> String {
     format!("{} {noun}{}", grouped(number as f64), if number == 1 { "" } else { "s" })
 }
 
+/// A counter's unit, such as `vertices`, as it follows this number.
+pub(crate) fn unit_after(number: f64, unit: &str) -> &str {
+    match unit {
+        _ if number != 1.0 => unit,
+        "boxes" => "box",
+        "entries" => "entry",
+        "passes" => "pass",
+        "queries" => "query",
+        "vertices" => "vertex",
+        _ => unit.strip_suffix('s').unwrap_or(unit),
+    }
+}
+
 /// Seconds as milliseconds.
 pub(crate) fn milliseconds(seconds: f64) -> String {
     format!("{} ms", brief(seconds * 1e3))
@@ -101,6 +114,13 @@ mod tests {
     #[test]
     fn thousands_are_grouped() {
         assert_eq!([0.0, 999.4, 999.5, -1234567.0].map(grouped), ["0", "999", "1,000", "-1,234,567"]);
+    }
+
+    #[test]
+    fn one_of_a_unit_is_singular() {
+        let units = ["draws", "core clocks", "passes", "vertices"];
+        assert_eq!(units.map(|unit| unit_after(1.0, unit)), ["draw", "core clock", "pass", "vertex"]);
+        assert_eq!([0.0, 1.5, 2.0].map(|number| unit_after(number, "draws")), ["draws"; 3]);
     }
 
     #[test]

@@ -142,8 +142,8 @@ function showDetails(draw) {
   byId("command").textContent = step ? texts[step.command] : "The log ends here.";
 
   const row = (name, ...cells) => element("tr", element("th", name), ...cells.map(cell => element("td", cell)));
-  byId("counters").replaceChildren(...data.counters.flatMap(([path, unit, title], index) =>
-    draw.counters[index] ? Object.assign(row(path, draw.counters[index].toLocaleString("en"), unit), { title }) : []));
+  byId("counters").replaceChildren(...data.counters.flatMap(([path, one, many, title], index) =>
+    draw.counters[index] ? Object.assign(row(path, draw.counters[index].toLocaleString("en"), draw.counters[index] === 1 ? one : many), { title }) : []));
 
   byId("state-section").hidden = !step?.state;
   if (step?.state) {

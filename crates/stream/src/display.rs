@@ -14,13 +14,17 @@ impl Display for Command {
             Self::Copy(crate::CopyRect { from: Source::Image(image), .. })
             | Self::Blit(crate::Blit { from: Source::Image(image), .. }) => Some(size(std::mem::take(image))),
             Self::Pixels(crate::Pixels { data: PixelData::Values { values, .. }, .. }) => {
-                Some(format!("{} values", std::mem::take(values).len()))
+                Some(counted(std::mem::take(values).len(), "value", "values"))
             }
             _ => None,
         };
         formatter.write_str(&log::one_line(&outline).map_err(|_| fmt::Error)?)?;
         bulk.map_or(Ok(()), |bulk| write!(formatter, " with {bulk}"))
     }
+}
+
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 fn size(image: Image) -> String {
@@ -31,8 +35,8 @@ fn summarize(draw: &Draw, formatter: &mut Formatter) -> fmt::Result {
     let vertices = &draw.vertices;
     let space = if draw.space == Space::Window { ", space: Window" } else { "" };
     let resident = if draw.resident { ", resident: true" } else { "" };
-    let count = vertices.position.len();
-    write!(formatter, "Draw(primitive: {:?}{space}{resident}) with {count} vertices (position", draw.primitive)?;
+    let count = counted(vertices.position.len(), "vertex", "vertices");
+    write!(formatter, "Draw(primitive: {:?}{space}{resident}) with {count} (position", draw.primitive)?;
     for (name, _) in vertices.named().iter().skip(1).filter(|(_, attribute)| !attribute.is_empty()) {
         write!(formatter, ", {name}")?;
     }
@@ -40,5 +44,7 @@ fn summarize(draw: &Draw, formatter: &mut Formatter) -> fmt::Result {
         write!(formatter, ", texcoords[{set}]")?;
     }
     formatter.write_str(")")?;
-    draw.indices.as_ref().map_or(Ok(()), |indices| write!(formatter, " and {} indices", indices.len()))
+    draw.indices
+        .as_ref()
+        .map_or(Ok(()), |indices| write!(formatter, " and {}", counted(indices.len(), "index", "indices")))
 }

@@ -7,6 +7,7 @@ pub use saved::SavedReport;
 use crate::{Error, Result};
 use fillrate_report::flat::plain;
 use fillrate_report::regression::{Change, Difference, FrameChanges, Regression, RunChanges};
+use fillrate_report::units;
 use saved::{SavedRun, differences};
 use std::collections::BTreeSet;
 
@@ -16,9 +17,9 @@ impl SavedReport {
     /// It fails the gate if the time or any client's bytes grew by more than `fail_above` percent.
     pub fn compare(&self, new: &Self, fail_above: Option<f64>) -> Result<Regression> {
         if self.runs.len() != new.runs.len() {
-            let (old, new) = (self.runs.len(), new.runs.len());
+            let (old, new) = (units::count(self.runs.len() as u64, "chip"), new.runs.len());
             return Err(Error::Invalid(format!(
-                "the old report is of {old} chips and the new one of {new}: make both with the same chips"
+                "the old report is of {old} and the new one of {new}: make both with the same chips"
             )));
         }
         let pairs = || self.runs.iter().zip(&new.runs);

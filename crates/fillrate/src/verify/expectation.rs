@@ -4,6 +4,7 @@ use super::atlas::Buffer;
 use super::ron_file::{self, Version};
 use crate::Error;
 use fillrate_gpu::{Counter, FrameCost, Hashes};
+use fillrate_report::units;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -147,7 +148,9 @@ impl FrameRecord {
         let mut lengths =
             self.counters.values().map(Vec::len).chain(Buffer::ALL.map(|buffer| self.hashes(buffer).count()));
         let draws = self.kinds().count();
-        lengths.any(|length| length != draws).then(|| format!("a frame of {draws} draws has a list of another length"))
+        lengths
+            .any(|length| length != draws)
+            .then(|| format!("a frame of {} has a list of another length", units::count(draws as u64, "draw")))
     }
 }
 

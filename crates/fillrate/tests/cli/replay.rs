@@ -134,3 +134,18 @@ fn logging_goes_to_standard_error_when_asked_for() {
     assert!(sandbox.run("replay a.ron -v").stderr.contains("DEBUG"));
     assert!(sandbox.shell("RUST_LOG=debug fillrate replay a.ron").stderr.contains("DEBUG"));
 }
+
+#[test]
+fn a_count_of_one_is_singular() {
+    let point = "Draw(primitive: Points, space: Window, indices: [0], vertices: (position: [(1.5, 1.5)]))";
+    let sandbox = Sandbox::with("a.ron", format!("Log(commands: [Window(width: 8, height: 8), {point}, Present()])"));
+    for command in ["replay a.ron", "inspect a.ron", "inspect a.ron --draw 0", "info a.ron", "dump a.ron"] {
+        let text = sandbox.ok(command);
+        let plurals = ["draws", "triangles", "vertices", "indices", "fragments", "frames", "calls"];
+        let wrong = text.lines().find(|line| {
+            let words: Vec<_> = line.split([' ', ',', '.']).filter(|word| !word.is_empty()).collect();
+            words.windows(2).any(|pair| pair[0] == "1" && plurals.contains(&pair[1]))
+        });
+        assert_eq!(wrong, None, "{command}");
+    }
+}

@@ -185,7 +185,8 @@ impl fmt::Display for DrawInspection {
         for counter in
             Counter::all().iter().filter(|counter| counter.value(&self.counters) >= 1.0 && counter.path != "seconds")
         {
-            counters.row([counter.path, &units::grouped(counter.value(&self.counters)), counter.unit]);
+            let value = counter.value(&self.counters);
+            counters.row([counter.path, &units::grouped(value), units::unit_after(value, counter.unit)]);
         }
         write!(f, "\nCounters that are not zero\n{counters}")?;
 

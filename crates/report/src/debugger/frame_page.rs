@@ -72,7 +72,7 @@ impl FrameInspection {
         let data = json!({
             "frame": list.subject.frame,
             "seconds": list.total.seconds,
-            "counters": counters.iter().map(|it| [it.path, it.unit, it.meaning]).collect::<Vec<_>>(),
+            "counters": counters.iter().map(|it| [it.path, units::unit_after(1.0, it.unit), it.unit, it.meaning]).collect::<Vec<_>>(),
             "draws": list.draws.iter().enumerate().map(draw).collect::<Vec<_>>(),
             "outlineSteps": OUTLINE_STEPS,
             "build": steps,

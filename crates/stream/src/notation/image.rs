@@ -82,7 +82,8 @@ impl<'de> Visitor<'de> for RowsVisitor {
             let count = pixels.len() - before;
             let first = *width.get_or_insert(count);
             if count != first {
-                return Err(A::Error::custom(format_args!("this row has {count} pixels, but the first has {first}")));
+                let count = crate::display::counted(count, "pixel", "pixels");
+                return Err(A::Error::custom(format_args!("this row has {count}, but the first has {first}")));
             }
             height = height.saturating_add(1);
         }
