@@ -39,6 +39,9 @@ fn every_written_line_is_strict_json() {
 fn a_mistake_is_shown_in_its_line() {
     let second = |line: &str| format!("{{\"Window\": {{}}}}\n{line}\n");
     assert_refused(second(r#"{"Clear": {"colour": 1}}"#), &["line 2, column 19", "unknown field `colour`", "^"]);
+    assert_refused(second(r#""Present""#), &["line 2", "`Present` needs its fields", r#"write {"Present": {}}"#]);
+    assert_refused(second(r#""Call""#), &["line 2", r#"write {"Call": value}"#]);
+    assert_refused(second(r#"{"Fog": {"curve": "Exp"}}"#), &["line 2", r#"write {"Name": value}"#]);
     assert_refused(second(r#"{"Clean": {}}"#), &["line 2", "unknown variant `Clean`"]);
     assert_refused(second(r#"{"Clear": {"depth": NaN}}"#), &["line 2, column 21", "in quotes"]);
     assert_refused(second(r#"{"Clear": {"depth": "far"}}"#), &["expected a number"]);

@@ -106,10 +106,23 @@ impl Reader {
                 "expected value" => {
                     r#"expected a value; write "inf", "-inf" and "NaN" in quotes, and one command a line"#
                 }
+                cause if cause.starts_with("invalid type: unit variant") => &self.bare_name_advice(),
                 cause => cause,
             };
             self.fault(error.column(), cause)
         })
+    }
+
+    /// What to say of a name in quotes, such as `"Present"`, that must hold something.
+    fn bare_name_advice(&self) -> String {
+        let Ok(name) = serde_json::from_slice::<String>(&self.line) else {
+            return r#"this name needs a value: write {"Name": value} in place of "Name""#.to_owned();
+        };
+        let with_defaults = format!(r#"{{"{name}": {{}}}}"#);
+        match serde_json::from_str::<Command>(&with_defaults) {
+            Ok(_) => format!("`{name}` needs its fields, even if none is given: write {with_defaults}"),
+            Err(_) => format!(r#"`{name}` needs a value: write {{"{name}": value}}"#),
+        }
     }
 
     /// A fault at a byte of the line, counted from 1.
