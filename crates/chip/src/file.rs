@@ -1,5 +1,6 @@
 //! The RON form of a chip.
 
+use crate::key::checked_name;
 use crate::value::Allowed;
 use crate::{Chip, DEFAULT_PRESET, Error, Key, Preset, Value};
 use encoding_rs_io::DecodeReaderBytes;
@@ -101,7 +102,7 @@ impl<'de> Visitor<'de> for Header {
             match field.as_str() {
                 "version" => _ = map.next_value::<Option<Version>>()?,
                 "extends" if self.extends.is_none() => self.extends = map.next_value()?,
-                "name" if self.name.is_none() => self.name = map.next_value()?,
+                "name" if self.name.is_none() => self.name = map.next_value::<Option<Name>>()?.map(|Name(name)| name),
                 "extends" | "name" => return Err(given_twice(&field)),
                 _ => _ = map.next_value::<IgnoredAny>()?,
             }
@@ -134,6 +135,18 @@ impl TryFrom<String> for Base {
 
     fn try_from(name: String) -> Result<Self, Error> {
         Preset::find(&name).map(Self)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Name(String);
+
+impl TryFrom<String> for Name {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self, Error> {
+        checked_name(&name).map(Self)
     }
 }
 

@@ -263,7 +263,7 @@ impl Chip {
     /// Sets a key and returns it, or the name and returns none.
     pub(crate) fn set_key(&mut self, key: &str, text: &str) -> Result<Option<&'static Key>, Error> {
         if is_name(key) {
-            self.name = text.trim().into();
+            self.name = checked_name(text.trim())?;
             return Ok(None);
         }
         let key = Key::find(key)?;
@@ -280,6 +280,20 @@ impl Chip {
 /// Whether an override with this left side renames the chip.
 pub(crate) fn is_name(key: &str) -> bool {
     key.trim().eq_ignore_ascii_case("name")
+}
+
+/// A chip's name, unless it is too long for the tables and rows that repeat it.
+pub(crate) fn checked_name(name: &str) -> Result<String, Error> {
+    /// No file's name is longer, so a chip can always be called after its file.
+    const MAX_CHARACTERS: usize = 255;
+    match name.chars().count() {
+        ..=MAX_CHARACTERS => Ok(name.to_owned()),
+        length => Err(Error::Impossible {
+            key: "name".into(),
+            value: format!("{length} characters long"),
+            reason: format!("the limit is {MAX_CHARACTERS}"),
+        }),
+    }
 }
 
 /// The two sides of `key=value`.

@@ -91,6 +91,17 @@ fn endless_and_deep_files_are_refused() {
 }
 
 #[test]
+fn a_name_has_at_most_255_characters() {
+    let [longest, too_long] = [255, 256].map(|length| "é".repeat(length));
+    assert_eq!(load(&format!("(name: {longest:?})")).unwrap().name, longest);
+    let in_file = load(&format!("(\n  name: {too_long:?},\n)")).unwrap_err();
+    assert!(in_file.contains("mine.ron:2:"), "{in_file}");
+    for message in [in_file, Chip::load(&format!("tnt,name={too_long}")).unwrap_err().to_string()] {
+        assert!(message.contains("256 characters long: the limit is 255"), "{message}");
+    }
+}
+
+#[test]
 fn a_damaged_file_gives_a_possible_chip_or_an_error() {
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..500 {
