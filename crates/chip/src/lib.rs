@@ -30,6 +30,6 @@ pub use key::{Group, Key};
 pub use pc::{DEFAULT_PC, Pc};
 pub use preset::{DEFAULT_PRESET, Preset};
 pub use schema::*;
-pub use spec::ChipSpec;
+pub use spec::{ChipSpec, number_repeats};
 pub use storage::OnChipBits;
 pub use value::Value;

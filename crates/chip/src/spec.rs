@@ -127,12 +127,7 @@ impl ChipSpec {
 
     /// What a report calls the chips that `specs` loaded: name and overrides, numbered where two would be the same.
     pub fn labels(specs: &[Self], chips: &[Chip]) -> Vec<String> {
-        let mut counts = HashMap::new();
-        let number = |label: String| match *counts.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1) {
-            1 => label,
-            count => format!("{label} #{count}"),
-        };
-        specs.iter().zip(chips).map(|(spec, chip)| spec.label(chip)).map(number).collect()
+        number_repeats(specs.iter().zip(chips).map(|(spec, chip)| spec.label(chip)))
     }
 
     /// What a report calls the chip that this loaded.
@@ -141,6 +136,16 @@ impl ChipSpec {
         let items = [&chip.name].into_iter().chain(self.overrides.iter().filter(sets_a_key));
         items.map(String::as_str).collect::<Vec<_>>().join(",")
     }
+}
+
+/// The labels, with a number after each that repeats an earlier one: `tnt`, `tnt #2`.
+pub fn number_repeats(labels: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut counts = HashMap::new();
+    let number = |label: String| match *counts.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1) {
+        1 => label,
+        count => format!("{label} #{count}"),
+    };
+    labels.into_iter().map(number).collect()
 }
 
 impl Definition {

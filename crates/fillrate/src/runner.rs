@@ -7,7 +7,7 @@ use crate::drawing::{Drawing, check_draw_memory};
 use crate::rating::{Classifier, Grade, Tally};
 use crate::workers::{Workers, thread_count};
 use crate::{Feed, Log, Observer, Result, Selection};
-use fillrate_chip::Chip;
+use fillrate_chip::{Chip, number_repeats};
 use fillrate_gpu::{Frame, Options};
 use fillrate_report::{FrameReport, Phase, Run};
 use std::collections::{HashMap, VecDeque};
@@ -88,12 +88,7 @@ pub(crate) fn group_by_drawing<'a>(chips: impl Iterator<Item = &'a Chip>) -> Vec
 
 /// The chips' labels, numbered where they would be the same.
 pub(crate) fn distinct_labels(chips: &[(String, Chip)]) -> Vec<String> {
-    let mut seen = HashMap::new();
-    let numbered = |(label, _): &(String, Chip)| match *seen.entry(label.clone()).and_modify(|n| *n += 1).or_insert(1) {
-        1 => label.clone(),
-        number => format!("{label} #{number}"),
-    };
-    chips.iter().map(numbered).collect()
+    number_repeats(chips.iter().map(|(label, _)| label.clone()))
 }
 
 struct Runner<'a> {

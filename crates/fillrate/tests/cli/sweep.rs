@@ -167,3 +167,12 @@ fn a_warning_is_given_once_with_the_runs_that_it_concerns() {
     sandbox.write("damaged.ron", "Log(commands: [Nonsense])");
     sandbox.refuses("sweep a.ron damaged.ron", "a remark");
 }
+
+#[test]
+fn equal_names_of_chips_and_logs_are_numbered() {
+    let sandbox = Sandbox::with("old/a.ron", NUMBERED);
+    sandbox.write("new/a.ron", NUMBERED);
+    sandbox.ok("sweep old/a.ron new/a.ron --chip tnt --chip tnt --html a.html");
+    let page = sandbox.read("a.html");
+    assert!(page.contains(r#"["a.ron","a.ron #2"]"#) && page.contains(r#"["tnt","tnt #2"]"#));
+}

@@ -6,6 +6,7 @@ use crate::gallery::PAGE_BYTES;
 use crate::sweep::{Point, SweepTable};
 use crate::units;
 use askama::Template;
+use fillrate_chip::number_repeats;
 use serde::Serialize;
 use std::collections::HashMap;
 
@@ -102,21 +103,15 @@ impl SweepTable {
 
 /// The runs with their logs under their file names, numbered where two would be the same.
 fn without_folders(points: &[Point]) -> Vec<Point> {
-    let (mut names, mut counts) = (HashMap::new(), HashMap::new());
-    let rename = |point| {
-        let Point { log, warnings, .. }: &Point = point;
-        let name = names.entry(log).or_insert_with(|| {
-            match *counts.entry(file_name(log)).and_modify(|count| *count += 1).or_insert(1) {
-                1 => file_name(log).to_owned(),
-                count => format!("{} #{count}", file_name(log)),
-            }
-        });
-        let warnings = warnings.replace(log, name).chars().take(MAX_WARNING_CHARACTERS).collect();
+    let (logs, indices) = distinct(points.iter().map(|point| point.log.clone()));
+    let names = number_repeats(logs.iter().map(|log| file_name(log).to_owned()));
+    let rename = |(point, index): (&Point, usize)| {
+        let warnings = point.warnings.replace(&point.log, &names[index]).chars().take(MAX_WARNING_CHARACTERS).collect();
         let mut point = point.clone();
-        (point.log, point.warnings) = (name.clone(), warnings);
+        (point.log, point.warnings) = (names[index].clone(), warnings);
         point
     };
-    points.iter().map(rename).collect()
+    points.iter().zip(indices).map(rename).collect()
 }
 
 /// How the logs were run, apart from what was varied.
