@@ -34,7 +34,7 @@ impl ChipFile {
             let Header { extends, name } = options.from_str(&text)?;
             let settings: Settings = options.from_str(&text)?;
             let is_whole = settings.0.len() >= KEYS_OF_VERSION_1;
-            let implied = || is_whole.then(|| settings.nearest_preset()).flatten().unwrap_or(default);
+            let implied = || if is_whole { settings.nearest_preset() } else { default };
             Ok(Self {
                 extends: extends.map_or_else(implied, |Base(preset)| preset),
                 name: name.unwrap_or_else(|| path.file_stem().unwrap_or_default().display().to_string()),
@@ -156,12 +156,12 @@ pub(crate) struct Settings(pub(crate) Vec<(&'static Key, Value)>);
 
 impl Settings {
     /// The first of the presets that share the most values with them. Keys that a file is too old to know come from it.
-    fn nearest_preset(&self) -> Option<&'static Preset> {
-        let differences = |preset: &&Preset| {
-            let values: Vec<_> = preset.definition().chip.values().collect();
-            self.0.iter().filter(|&&(key, value)| values[key.index].1 != value).count()
+    fn nearest_preset(&self) -> &'static Preset {
+        let differences = |preset: &Chip| {
+            let values: Vec<_> = preset.values().collect();
+            self.0.iter().filter(|&&(key, value)| values[key.index].1 != value).count() as f64
         };
-        Preset::all().iter().min_by_key(differences)
+        Preset::nearest_by(differences).0
     }
 }
 

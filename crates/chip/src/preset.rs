@@ -2,7 +2,7 @@
 
 use crate::error::nearest;
 use crate::file::Settings;
-use crate::{Definition, Error, Origin};
+use crate::{Chip, Definition, Error, Origin};
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -83,6 +83,14 @@ impl Preset {
             };
             Error::UnknownChip { name: name.into(), hint }
         })
+    }
+
+    /// The first of the presets whose chips are least distant by some measure, with its definition.
+    pub(crate) fn nearest_by(distance: impl Fn(&Chip) -> f64) -> (&'static Self, &'static Definition) {
+        static DEFINITIONS: LazyLock<Vec<Definition>> =
+            LazyLock::new(|| PRESETS.iter().map(Preset::definition).collect());
+        let measured = PRESETS.iter().zip(DEFINITIONS.iter()).map(|pair| (distance(pair.1.chip()), pair));
+        measured.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are presets").1
     }
 
     /// Its name.

@@ -2,7 +2,6 @@
 
 use crate::file::Settings;
 use crate::{Chip, Definition, Group, Key, Origin, Preset, Value};
-use std::sync::LazyLock;
 
 /// The error that is added by doubling or halving a number, or by changing a switch. This is a guess: no measurement
 /// covers cards that were never built.
@@ -46,10 +45,7 @@ impl Definition {
 
 /// The first of the presets whose cards are least distant from this one.
 fn nearest_preset(chip: &Chip) -> &'static Definition {
-    static PRESETS: LazyLock<Vec<Definition>> =
-        LazyLock::new(|| Preset::all().iter().map(Preset::definition).collect());
-    let distances = PRESETS.iter().map(|preset| (chip.distance_from(preset.chip()), preset));
-    distances.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are presets").1
+    Preset::nearest_by(|preset| chip.distance_from(preset)).1
 }
 
 /// The pairs of values in which two cards differ.
