@@ -183,3 +183,19 @@ fn an_interrupted_run_leaves_only_whole_files() {
         assert_eq!(sandbox.picture(&name).dimensions(), (64, 48));
     }
 }
+
+#[test]
+fn every_page_has_a_title_a_style_and_the_policy_that_keeps_it_offline() {
+    let sandbox = Sandbox::with("a.ron", NUMBERED);
+    for (command, title) in [("replay", "a.ron"), ("sweep", "Frame rate"), ("inspect", "Frame 0 of a.ron")] {
+        sandbox.ok(&format!("{command} a.ron --html a.html"));
+        let page = sandbox.read("a.html");
+        let (head, body) = page.split_once("</head>").unwrap();
+        assert!(head.starts_with("<!doctype html>") && head.contains(&format!("<title>{title} · fillrate</title>")));
+        assert!(head.contains(r#""Content-Security-Policy" content="default-src 'none';"#) && head.contains("body {"));
+        assert!(
+            body.contains("<main>") && body.contains("<script>") && body.trim_end().ends_with("</html>"),
+            "{command}"
+        );
+    }
+}
