@@ -31,11 +31,11 @@ impl Storage {
     #[inline]
     pub fn compressed(self) -> PixelMask {
         const QUADRANTS: [PixelMask; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
-        match self {
-            Self::Quarter | Self::Half => PixelMask::MAX,
-            Self::Mixed(bits) => (0..4).map(|quadrant| QUADRANTS[quadrant] * u64::from(bits >> quadrant & 1)).sum(),
-            Self::Cleared | Self::Full => 0,
+        // No jump by the variant: it would be mispredicted for block after block.
+        if let Self::Mixed(bits) = self {
+            return (0..4).map(|quadrant| QUADRANTS[quadrant] * u64::from(bits >> quadrant & 1)).sum();
         }
+        PixelMask::MAX * u64::from(matches!(self, Self::Quarter | Self::Half))
     }
 }
 

@@ -42,6 +42,8 @@ pub enum Work {
     Clear(Clear),
     /// Primitives were drawn.
     Draw(Draw),
+    /// A draw was left out, in a frame that is not wanted.
+    Skipped(Skipped),
     /// The samples of an antialiased window were averaged, to be shown.
     Resolve(SurfaceId),
     /// More primitives of the draw that came just before, which was too large for one batch.
@@ -55,7 +57,7 @@ impl Work {
     pub fn takes_time(&self) -> bool {
         use Work::*;
         matches!(self, UploadGeometry(_) | UploadPalette(_) | Transfer(_) | Resolve(_) | Clear(_) | Draw(_))
-            || matches!(self, Query(crate::Query::Read(_)))
+            || matches!(self, Skipped(_) | Query(crate::Query::Read(_)))
     }
 }
 
@@ -170,6 +172,15 @@ pub struct Clear {
     pub access: Access,
     /// The one primitive number that its blocks have.
     pub primitives: Range<u32>,
+}
+
+/// What later frames can tell of a draw: which window was drawn to last, and which textures are in video memory.
+#[derive(Clone, Debug)]
+pub struct Skipped {
+    /// The colour and the depth surface, if it would have used them.
+    pub surfaces: [Option<SurfaceId>; 2],
+    /// The textures that it would have sampled.
+    pub textures: Vec<TextureId>,
 }
 
 /// Why a draw bypassed hierarchical Z.

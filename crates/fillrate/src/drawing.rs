@@ -3,7 +3,7 @@
 use crate::schedule::Schedule;
 use crate::{Error, Log, Observer, Result};
 use fillrate_chip::Chip;
-use fillrate_gpu::{DrawCost, Error as GpuError, Frame, Gpu, Options};
+use fillrate_gpu::{DrawCost, Effort, Error as GpuError, Frame, Gpu, Options};
 use fillrate_report::FrameReport;
 use fillrate_stream::{Command, FrameCounter};
 
@@ -38,6 +38,7 @@ impl<'a> Drawing<'a> {
         // A live log may grow too long to be started again.
         options.pictures |= log.is_live();
         let mut schedule = Schedule::default();
+        chips.iter().for_each(|chip| schedule.allow_for_chip(chip));
         if log.is_live() || observers.iter().any(|(_, observer)| observer.needs_every_frame()) {
             schedule.draw_every_frame();
         } else if options.pictures || options.hashes || options.probe.is_some() {
@@ -73,6 +74,10 @@ impl<'a> Drawing<'a> {
             ended = self.attempt(|gpu| gpu.submit(command))?;
             self.is_within_frame = !self.frames.advance(command);
             self.submitted += 1;
+        }
+        if !self.is_within_frame && self.schedule.effort(self.frames.current()) == Effort::Skip {
+            // Other drawings may be about to draw the same frame.
+            self.gpu.release_working_memory();
         }
         if self.options.per_draw {
             let draws = ended.as_ref().map_or_else(|| self.gpu.draws_in_frame(), |frame| frame.costs[0].draws.len());

@@ -4,6 +4,7 @@
 //! of it. So a few frames before each wanted one are drawn on trial, and the chip says whether that was enough.
 
 use crate::Selection;
+use fillrate_chip::Chip;
 use fillrate_gpu::Effort;
 use std::num::NonZeroU64;
 
@@ -55,6 +56,11 @@ impl Schedule {
     /// Passes over the leads that cannot be enough for pictures.
     pub fn allow_for_pictures(&mut self) {
         self.lead = self.lead.max(LEADS[1]);
+    }
+
+    /// A chip that compresses depth but cannot clear it fast reads the last frame's blocks to clear them.
+    pub fn allow_for_chip(&mut self, Chip { hyperz, .. }: &Chip) {
+        self.lead = self.lead.max(u64::from(hyperz.compression.enabled && !hyperz.fast_clear.enabled));
     }
 
     pub fn lengthen_lead(&mut self) {

@@ -74,6 +74,11 @@ impl Samples {
         [0, 1].map(|axis| 4 * self.grid[axis] as i32 - (8 * (cell[axis] % self.grid[axis]) + 4) as i32)
     }
 
+    /// Whether each cell is drawn as a pixel without antialiasing would be.
+    pub fn are_plain_pixels(&self) -> bool {
+        self.method == Antialiasing::Supersample && !self.rotated
+    }
+
     /// The cells, across and down, of the area whose size chooses the mip level.
     pub fn texture_pitch(&self) -> [u32; 2] {
         if self.method == Antialiasing::Supersample { [1; 2] } else { self.grid }

@@ -100,6 +100,11 @@ impl Gpu {
         self.scheduler.has_stale_pictures()
     }
 
+    /// Frees the memory that is kept only to draw the next frame sooner. Call it between frames.
+    pub fn release_working_memory(&mut self) {
+        self.scheduler.release_working_memory();
+    }
+
     /// Ends the stream. Drawing after the last present is a last frame.
     pub fn finish(&mut self) -> Result<Option<Frame>, Error> {
         let index = self.frames.current();

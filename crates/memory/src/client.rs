@@ -34,11 +34,9 @@ impl Client {
         [ColorRead, ColorWrite, ColorClear, DepthRead, DepthWrite, DepthClear, Texture, Geometry, Upload, Copy]
     };
 
-    /// Counts bytes that crossed the memory bus for this client.
-    #[inline(always)]
-    pub(crate) fn count_bytes(self, count: u64, Stats { bytes, .. }: &mut Stats) {
-        bytes.total += count;
-        *match self {
+    /// The counter of the bytes that cross the memory bus for this client.
+    pub(crate) fn counter(self, Stats { bytes, .. }: &mut Stats) -> &mut u64 {
+        match self {
             Self::ColorRead => &mut bytes.color_read,
             Self::ColorWrite => &mut bytes.color_write,
             Self::ColorClear => &mut bytes.color_clear,
@@ -49,6 +47,6 @@ impl Client {
             Self::Geometry => &mut bytes.geometry,
             Self::Upload => &mut bytes.upload,
             Self::Copy => &mut bytes.copy,
-        } += count;
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The memory controller, which takes each request to the channel that holds its address.
 
 use crate::channel::Channel;
+use crate::client::Client;
 use crate::dram::{Access, Page, Port};
 use fillrate_activity::units::{Bytes, MemoryClocks};
 use fillrate_chip::Chip;
@@ -35,6 +36,8 @@ pub(crate) struct Controller {
     /// Its clocks are summed over the channels.
     pub(crate) stats: Stats,
     uncounted: Dram,
+    /// What each client has moved, and that is not yet in `stats`.
+    client_bytes: [u64; Client::COUNT],
     /// The busiest channel's clock, and the bytes over AGP, when the work was last taken.
     taken_until: MemoryClocks,
     agp_bytes: Bytes,
@@ -56,6 +59,7 @@ impl Controller {
             slack: MemoryClocks((QUEUED_BATCHES * memory.batch_bursts * memory.burst_clocks()).into()),
             stats: Stats::default(),
             uncounted: Dram::default(),
+            client_bytes: [0; Client::COUNT],
             taken_until: MemoryClocks(0),
             agp_bytes: Bytes(0),
             other_chips: (chip.sli.chips - 1).into(),
@@ -81,6 +85,9 @@ impl Controller {
     /// What has been counted since the last call.
     pub(crate) fn take_stats(&mut self) -> Stats {
         let mut stats = std::mem::take(&mut self.stats);
+        for (client, bytes) in Client::ALL.into_iter().zip(std::mem::take(&mut self.client_bytes)) {
+            *client.counter(&mut stats) += bytes;
+        }
         stats.dram.average(self.channels.len() as u64, &mut self.uncounted);
         stats
     }
@@ -129,7 +136,8 @@ impl Controller {
     fn request_from(&mut self, channel: usize, port: Port, address: u64, bytes: u32) -> u64 {
         let bursts = (bytes + (1 << self.burst_shift) - 1) >> self.burst_shift;
         let transferred = u64::from(bursts) << self.burst_shift;
-        port.0.count_bytes(transferred, &mut self.stats);
+        self.client_bytes[port.0 as usize] += transferred;
+        self.stats.bytes.total += transferred;
         self.channels[channel].request(
             port,
             Access { page: (address >> self.page_shift) as Page, bursts },

@@ -8,6 +8,13 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stamp(u64);
 
+/// Where some lines' stamps start in a pool that many share. It holds until the cache is next emptied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Lease {
+    pub since: Stamp,
+    pub start: usize,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fifo {
     capacity: u64,

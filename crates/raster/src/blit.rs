@@ -38,7 +38,7 @@ pub fn blit(blit: &Blit, surfaces: &mut Surfaces, textures: &mut TextureStore) {
     }
     match to {
         BlitTarget::Surface(id, _) => surfaces.write(*id, rect, image.pixels().iter().copied().map(u32::from_le_bytes)),
-        BlitTarget::Texture(level, _) => textures.write(level, rect, image.pixels()),
+        BlitTarget::Texture(level, _) => textures.write(level, rect, &image),
     }
 }
 

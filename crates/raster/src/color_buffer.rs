@@ -14,6 +14,7 @@ pub(crate) struct ColorBuffer {
     /// The thresholds that take its pixels to 565 as they are read, if it holds them at 32 bits until then.
     pub late_dither: Option<[[u32; 4]; 4]>,
     pub samples: Samples,
+    /// None if pictures are not drawn. It then reads as black.
     pub blocks: Vec<Words>,
 }
 
@@ -32,10 +33,16 @@ pub(crate) fn blend_format(format: SurfaceFormat, raster: &Raster) -> SurfaceFor
 }
 
 impl ColorBuffer {
-    pub fn new(grid: Grid, shown: SurfaceFormat, samples: Samples, raster: &Raster) -> Self {
+    pub fn new(grid: Grid, shown: SurfaceFormat, samples: Samples, raster: &Raster, pictures: bool) -> Self {
         let format = blend_format(shown, raster);
         let late_dither = (format != shown).then_some(if raster.dither { dither::BAYER } else { dither::NO_DITHER });
-        Self { grid, format, late_dither, samples, blocks: vec![Words([storable(0, format); 64]); grid.blocks()] }
+        let blocks = vec![Words([storable(0, format); 64]); if pictures { grid.blocks() } else { 0 }];
+        Self { grid, format, late_dither, samples, blocks }
+    }
+
+    /// Hands over the samples of a rectangle inside it, a few rows at a time.
+    pub fn scan(&self, cells: Rect, take: impl FnMut(&mut [u32])) {
+        self.grid.scan(cells, |index| self.blocks.get(index).unwrap_or(&Words([0; 64])), take);
     }
 
     /// The nearest colour that it can store.
@@ -44,6 +51,8 @@ impl ColorBuffer {
     }
 
     pub fn write(&mut self, rect: Rect, pixels: impl Iterator<Item = u32>) {
-        self.grid.store(rect, pixels.map(|pixel| storable(pixel, self.format)), &mut self.blocks);
+        if !self.blocks.is_empty() {
+            self.grid.store(rect, pixels.map(|pixel| storable(pixel, self.format)), &mut self.blocks);
+        }
     }
 }

@@ -13,7 +13,7 @@ struct Edge<S: Simd> {
     /// Its change from one pixel to the next, across and down.
     step: [i32; 2],
     /// The most that it gains from a block's first pixel to any other.
-    most_gain: i32,
+    most_gain: i64,
     lanes: i32x16<S>,
 }
 
@@ -30,16 +30,15 @@ impl<S: Simd> Edge<S> {
         Self {
             origin: in_eighths >> 3,
             step,
-            most_gain: far * (step[0].max(0) + step[1].max(0)) + reach * (step[0].abs() + step[1].abs()),
+            most_gain: (far * (step[0].max(0) + step[1].max(0)) + reach * (step[0].abs() + step[1].abs())).into(),
             lanes: (x * step[0] + y * step[1] + (in_eighths & 7) as i32) >> 3,
         }
     }
 
-    /// Its value at a pixel, held to a range in which the rest of the block cannot overflow or change sign wrongly.
+    /// Its value at a pixel.
     #[inline(always)]
-    fn at(&self, x: u32, y: u32) -> i32 {
-        let exact = self.origin + i64::from(self.step[0]) * i64::from(x) + i64::from(self.step[1]) * i64::from(y);
-        exact.clamp(-(1 << 30), 1 << 30) as i32
+    fn at(&self, x: u32, y: u32) -> i64 {
+        self.origin + i64::from(self.step[0]) * i64::from(x) + i64::from(self.step[1]) * i64::from(y)
     }
 }
 
@@ -61,7 +60,9 @@ impl<S: Simd> Edges<S> {
         if (at[0] + a.most_gain) | (at[1] + b.most_gain) | (at[2] + c.most_gain) < 0 {
             return None;
         }
-        let mut values = [a.lanes + at[0], b.lanes + at[1], c.lanes + at[2]];
+        // From this far inside, the rest of the block can neither overflow nor change sign.
+        let near = |value: i64| value.min(1 << 30) as i32;
+        let mut values = [a.lanes + near(at[0]), b.lanes + near(at[1]), c.lanes + near(at[2])];
         let mut outside = 0;
         for strip in 0..4 {
             outside |= pixels((values[0] | values[1] | values[2]).simd_lt(0), strip);

@@ -28,7 +28,8 @@ impl<S: Simd> DepthSource<S> {
         let mut depths = [a[2], b[2], c[2]];
         // A W-buffer is not linear on screen: only the plane's range is used, and there is no slope to offset by.
         if let Some([near, scale]) = key.w_scale {
-            (depths, bias.slope) = ([a, b, c].map(|[.., rhw]| (1.0 / rhw - near) * scale / max as f32), 0.0);
+            let depth = |[.., rhw]: Vec4| (1.0 / rhw - near) * scale / max as f32;
+            (depths, bias.slope) = ([depth(a), depth(b), depth(c)], 0.0);
         }
         let mut plane = Plane::new(corners, depths, bias, max, key.depth_limits);
         plane.off_centre = key.context.color.samples.rotated;

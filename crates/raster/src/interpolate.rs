@@ -4,7 +4,7 @@
 //! times its w. All values share `X` and `Y`, so each costs two multiplications a pixel and next to no setup.
 
 use crate::lanes::{pack, to_byte};
-use crate::wave::{BLOCKS, PerBlock, Strip};
+use crate::wave::{BLOCKS, PerBlock, PerStrip, StripSet, Strips};
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use fillrate_block::LanePlaces;
 use fillrate_stream::limits::MAX_STAGES;
@@ -50,6 +50,15 @@ pub(crate) struct Position<S: Simd> {
     pub x: f32x16<S>,
     pub y: f32x16<S>,
     pub w: f32x16<S>,
+}
+
+impl<S: Simd> Position<S> {
+    /// A value for memory that is not yet in use.
+    #[inline(always)]
+    pub fn nowhere(simd: S) -> Self {
+        let zero = f32x16::splat(simd, 0.0);
+        Self { x: zero, y: zero, w: zero }
+    }
 }
 
 /// Where each lane of a strip takes its values, across and down, in pixels from the centre of the first pixel.
@@ -109,8 +118,14 @@ impl Perspective {
     /// One strip of the block whose first pixel is given.
     #[inline(always)]
     pub fn strip<S: Simd>(&self, simd: S, places: &ShadingPlaces, [x, y]: [f32; 2], row: usize) -> Position<S> {
-        let x = f32x16::load_array_ref(simd, &places.0[0]) + x + self.origin[0];
-        let y = f32x16::load_array_ref(simd, &places.0[1]) + (y + (2 * row) as f32) + self.origin[1];
+        let [across, down] = [f32x16::load_array_ref(simd, &places.0[0]), f32x16::load_array_ref(simd, &places.0[1])];
+        self.at(across + x, down + (y + (2 * row) as f32))
+    }
+
+    /// Some places, in pixels from the centre of pixel (0, 0).
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> Position<S> {
+        let (simd, x, y) = (x.simd, x + self.origin[0], y + self.origin[1]);
         let w = f32x16::splat(simd, 1.0) / (x * self.rhw[1] + y * self.rhw[2] + self.rhw[0]);
         Position { x: x * w, y: y * w, w }
     }
@@ -160,38 +175,54 @@ impl Interpolators {
         self.blocks[block] = (self.latest, [x as f32, y as f32]);
     }
 
-    /// What it takes to interpolate one slot over a block.
     #[inline(always)]
-    pub fn over(&self, block: usize, slot: usize) -> (Perspective, Gradient, [f32; 2]) {
-        let (triangle, corner) = self.blocks[block];
-        let setup = &self.triangles[triangle % BLOCKS];
-        (setup.perspective, setup.gradients[slot], corner)
+    fn triangle(&self, block: usize) -> &Setup {
+        &self.triangles[self.blocks[block % BLOCKS].0 % BLOCKS]
+    }
+
+    /// The perspective of a block's triangle, and the block's first pixel.
+    #[inline(always)]
+    pub fn over(&self, block: usize) -> (&Perspective, [f32; 2]) {
+        (&self.triangle(block).perspective, self.blocks[block % BLOCKS].1)
     }
 
     #[inline(always)]
-    fn triangle(&self, strip: Strip) -> &Setup {
-        &self.triangles[self.blocks[strip.block()].0 % BLOCKS]
+    pub fn gradient(&self, block: usize, slot: usize) -> &Gradient {
+        &self.triangle(block).gradients[slot]
     }
 
+    /// The primary colour, if it is the same all over a block's triangle.
     #[inline(always)]
-    pub fn position<S: Simd>(&self, simd: S, strip: Strip) -> Position<S> {
-        self.triangle(strip).perspective.strip(simd, &self.places, self.blocks[strip.block()].1, strip.row())
+    pub fn constant_primary(&self, block: usize) -> Option<u32> {
+        self.triangle(block).constant_primary
+    }
+}
+
+/// The positions of those strips of a wave that have needed them. Textures and colours share each one's division.
+pub(crate) struct Positions<S: Simd> {
+    found: StripSet,
+    strips: PerStrip<Position<S>>,
+}
+
+impl<S: Simd> Positions<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { found: StripSet::default(), strips: PerStrip::splat(Position::nowhere(simd)) }
     }
 
-    /// The reciprocal of w at the triangle's base vertex, and its change per pixel across and down.
+    /// Starts on another wave.
     #[inline(always)]
-    pub fn rhw(&self, strip: Strip) -> &[f32; 3] {
-        &self.triangle(strip).perspective.rhw
+    pub fn forget(&mut self) {
+        self.found = StripSet::default();
     }
 
+    /// Gives all positions, of which those of these strips are now known.
     #[inline(always)]
-    pub fn gradient(&self, strip: Strip, slot: usize) -> &Gradient {
-        &self.triangle(strip).gradients[slot]
-    }
-
-    /// The primary colour, if it is the same all over the triangle.
-    #[inline(always)]
-    pub fn constant_primary(&self, strip: Strip) -> Option<u32> {
-        self.triangle(strip).constant_primary
+    pub fn find(&mut self, simd: S, from: &Interpolators, strips: &Strips) -> &PerStrip<Position<S>> {
+        for strip in strips.new_to(&mut self.found) {
+            let (perspective, corner) = from.over(strip.block());
+            self.strips[strip] = perspective.strip(simd, &from.places, corner, strip.row());
+        }
+        &self.strips
     }
 }

@@ -13,7 +13,7 @@ use fillrate_chip::Chip;
 use fillrate_depth::{DepthBuffer, DrawPlan, stencil, z};
 use fillrate_frontend::Context;
 use fillrate_stream::limits::MAX_STAGES;
-use fillrate_stream::{AlphaTest, Combine, Input, Operand, PixelKind, Stage, Stencil, StencilFace, StencilOp};
+use fillrate_stream::{AlphaTest, Combine, Input, Operand, PixelKind, Stage, State, Stencil, StencilFace, StencilOp};
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -66,19 +66,10 @@ impl Key {
     ) -> Self {
         let state = &context.state;
         let stencil_only = pixels == Some(PixelKind::Stencil);
-        let (depth_test, stencil) = if stencil_only {
-            let write_mask = state.stencil.map_or(0xff, |stencil| stencil.front.write_mask);
-            let face = StencilFace::default().with_pass(StencilOp::Replace).with_write_mask(write_mask);
-            (None, Some(Stencil::default().with_front(face)))
-        } else {
-            (state.depth, state.stencil)
-        };
-        let depth = buffer
-            .filter(|_| depth_test.is_some() || stencil.is_some())
-            .map(|buffer| buffer.plan_draw(depth_test, stencil, pixels == Some(PixelKind::Depth)));
+        let depth = plan_depth(state, pixels, buffer);
         let max = depth.map_or(0, |plan| plan.max());
         let [near, far] = state.viewport.depth.map(|depth| z::quantize(depth, max));
-        let w_range = depth_test.filter(|_| pixels.is_none()).and_then(|depth| depth.w_range);
+        let w_range = state.depth.filter(|_| pixels.is_none()).and_then(|depth| depth.w_range);
         // A colour key drops fragments where the alpha test does, so it brings one along that all pass.
         let keyed = state.stages.iter().any(|stage| stage.texture.is_some() && stage.sampler.color_key.is_some());
         let all_pass = keyed.then(|| AlphaTest::default().with_compare(fillrate_stream::Compare::Always));
@@ -114,8 +105,7 @@ impl Key {
         };
         let reads_primary = reads(Register::PRIMARY);
         let bound = context.textures.iter().zip(stages).enumerate();
-        let bound =
-            bound.filter_map(|(index, (binding, stage))| Some((index, stage, textures.bind(binding.as_ref()?)?)));
+        let bound = bound.filter_map(|(index, (binding, _))| Some((index, textures.bind(binding.as_ref()?)?)));
         let samples = context.color.samples;
         Self {
             places: LanePlaces::new(|cell| samples.offset(cell)),
@@ -132,9 +122,7 @@ impl Key {
                 .any(|face| stencil::writes_on_failure(&face)),
             units: bound
                 .enumerate()
-                .map(|(number, (index, stage, binding))| {
-                    Unit::new(number, index, stage, binding, samples.texture_pitch())
-                })
+                .map(|(number, (index, binding))| Unit::new(number, index, stages, binding, samples))
                 .collect(),
             bumps: stages.iter().any(|stage| stage.bump.is_some()),
             reads_primary,
@@ -166,6 +154,23 @@ impl Key {
             reads_depth: self.depth.is_some_and(|plan| plan.reads()),
         }
     }
+}
+
+/// Settles how the next draw uses the depth buffer, if it tests depth or stencil.
+pub(crate) fn plan_depth(
+    state: &State,
+    pixels: Option<PixelKind>,
+    buffer: Option<&mut DepthBuffer>,
+) -> Option<DrawPlan> {
+    let (depth, stencil) = if pixels == Some(PixelKind::Stencil) {
+        let write_mask = state.stencil.map_or(0xff, |stencil| stencil.front.write_mask);
+        let face = StencilFace::default().with_pass(StencilOp::Replace).with_write_mask(write_mask);
+        (None, Some(Stencil::default().with_front(face)))
+    } else {
+        (state.depth, state.stencil)
+    };
+    let buffer = buffer.filter(|_| depth.is_some() || stencil.is_some())?;
+    Some(buffer.plan_draw(depth, stencil, pixels == Some(PixelKind::Depth)))
 }
 
 /// Turns stages into combiner steps, keeping track of which register each input is in.

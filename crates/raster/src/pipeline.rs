@@ -12,6 +12,7 @@ use crate::interpolate::Perspective;
 use crate::key::Key;
 use crate::probe::{self, Fate, FragmentDetail, Trace, WriteDetail};
 use crate::shade::Shader;
+use crate::texture::Request;
 use crate::wave::{BLOCKS, PerBlock, Strips};
 use fearless_simd::{prelude::*, u32x16};
 use fillrate_activity::{BLOCK_SIDE, Block, PixelMask};
@@ -48,6 +49,15 @@ impl Draw<'_> {
     }
 }
 
+/// The pixels that a primitive covers in the block of this column and row.
+#[derive(Clone, Copy)]
+pub(crate) struct Covered {
+    pub primitive: u32,
+    pub x: u16,
+    pub y: u16,
+    pub pixels: PixelMask,
+}
+
 /// The blocks that wait for the colour stages. Places beyond `count` have no pixels.
 #[derive(Default)]
 struct Wave {
@@ -55,6 +65,7 @@ struct Wave {
     /// Where each block is in the band's record, and in its colour buffer with its span.
     records: PerBlock<usize>,
     colors: PerBlock<(usize, Span)>,
+    covered: PerBlock<PixelMask>,
     shaded: PerBlock<PixelMask>,
     /// The pixels whose colour matters.
     wanted: PerBlock<PixelMask>,
@@ -111,22 +122,26 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
     #[inline(always)]
     pub fn block<const RARE: bool>(
         &mut self,
-        mut block: Block,
+        Covered { primitive, x, y, pixels }: Covered,
         triangle: &Triangle,
         depth: &DepthSource<S>,
         values: Option<&(PixelKind, Words)>,
     ) {
         let (simd, key) = (self.simd, self.draw.key);
-        let corner = [u32::from(block.x) * BLOCK_SIDE, u32::from(block.y) * BLOCK_SIDE];
-        if RARE && probe::probed(self.band.outputs.probe, &block) != 0 {
+        let corner = [u32::from(x) * BLOCK_SIDE, u32::from(y) * BLOCK_SIDE];
+        let untested = |covered| Block { covered, primitive, x, y, ..Block::default() };
+        if RARE && probe::probed(self.band.outputs.probe, &untested(pixels)) != 0 {
             self.flush();
         }
-        self.cull::<RARE>(&mut block, triangle, &depth.plane);
-        let covered = block.covered;
+        let covered = self.cull::<RARE>(untested(pixels), triangle, &depth.plane);
         if covered == 0 {
             return;
         }
-        let probed = if RARE { probe::probed(self.band.outputs.probe, &block) } else { 0 };
+        let (index, color_index) = (self.band.record.blocks.len(), self.band.color_index(&untested(covered)));
+        // It is filled in where it lies: copying it there afterwards would wait for each field's store.
+        self.band.record.blocks.extend(std::iter::once_with(|| untested(covered)));
+        let block = &mut self.band.record.blocks[index];
+        let probed = if RARE { probe::probed(self.band.outputs.probe, block) } else { 0 };
         let mut tested = Tested::new([u32x16::splat(simd, 0); 4], covered);
         if let (Some(plan), Some(buffer)) = (&key.depth, &mut self.band.depth) {
             tested.depths = match (values, key.w_scale.filter(|_| RARE)) {
@@ -144,9 +159,9 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
             if let Some((PixelKind::Stencil, values)) = values {
                 tested.stencil_values = Some(values.strips(simd));
             }
-            tested.test(simd, plan, buffer, &mut block);
+            tested.test(simd, plan, buffer, block);
             if !(RARE && key.writes_late) {
-                tested.store(simd, plan, buffer, &mut block, covered);
+                tested.store(simd, plan, buffer, block, covered);
             }
         }
         block.written = tested.stencil_passed & tested.depth_passed;
@@ -171,39 +186,40 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
                 self.waiting.push(tested);
             }
             let wave = &mut self.wave;
-            wave.records[place] = self.band.record.blocks.len();
-            wave.colors[place] = (self.band.color_index(&block), (block.primitive, block.y));
-            (wave.shaded[place], wave.wanted[place], wave.count) = (block.shaded, wanted, place + 1);
+            wave.records[place] = index;
+            wave.colors[place] = (color_index, (primitive, y));
+            (wave.covered[place], wave.shaded[place], wave.wanted[place]) = (covered, block.shaded, wanted);
+            wave.count = place + 1;
         }
-        self.band.record.blocks.push(block);
         if probed != 0 {
+            let block = *block;
             self.finish_probed(&block, triangle, &tested, probed, wanted);
         } else if self.wave.count == BLOCKS {
             self.flush();
         }
     }
 
-    /// Takes the pixels that hierarchical Z rejects out of a block, and records them as a block of their own.
+    /// Records the pixels that hierarchical Z rejects as a block of their own, and gives the rest.
     #[inline(always)]
-    fn cull<const RARE: bool>(&mut self, block: &mut Block, triangle: &Triangle, plane: &z::Plane) {
+    fn cull<const RARE: bool>(&mut self, block: Block, triangle: &Triangle, plane: &z::Plane) -> PixelMask {
         let (Some(DrawPlan { hier_z: Some(test), .. }), Some(buffer)) = (&self.draw.key.depth, &mut self.band.depth)
         else {
-            return;
+            return block.covered;
         };
-        let outcome = buffer.test_hier_z(test, plane, block);
+        let outcome = buffer.test_hier_z(test, plane, &{ block });
         let covered = match outcome {
-            Outcome::Draw => return,
+            Outcome::Draw => return block.covered,
             Outcome::RejectPart(pixels) => pixels,
             Outcome::Reject | Outcome::RejectedWithRegion => block.covered,
         };
         let culled_with_region = outcome == Outcome::RejectedWithRegion;
-        let culled = Block { covered, culled: true, culled_with_region, ..*block };
+        let culled = Block { covered, culled: true, culled_with_region, ..block };
         if let Some((x, y)) = self.band.outputs.probe.filter(|&pixel| RARE && probe::probed(Some(pixel), &culled) != 0)
         {
             self.band.probe(&culled, Fate::HierZ, [0, plane.at(x, y)], Some(self.draw.detail(triangle)));
         }
         self.band.record.blocks.push(culled);
-        block.covered &= !covered;
+        block.covered & !covered
     }
 
     /// Finishes a block that is alone in its wave, and tells what became of its probed pixel.
@@ -243,15 +259,15 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
             #[inline(always)]
             || {
                 let (simd, key, wave, shader) = (self.simd, self.draw.key, &self.wave, &mut *self.shader);
-                shader.texture(key, &wave.shaded, &wave.wanted);
+                shader.texture(key, &wave.covered, Request { shaded: &wave.shaded, wanted: &wave.wanted });
                 if wave.wanted != [0; BLOCKS] {
-                    shader.combine(key, &Strips::of(simd, &wave.wanted));
+                    shader.combine(key, &wave.wanted);
                 }
                 let mut written = [0; BLOCKS];
                 for place in 0..wave.count.min(BLOCKS) {
                     let block = &mut self.band.record.blocks[wave.records[place]];
                     (block.footprints, block.samples) =
-                        (shader.footprints.counts[place], shader.footprints.samples[place]);
+                        (shader.sampler.footprints.counts[place], shader.sampler.footprints.samples[place]);
                     if let Some(test) = &key.alpha_test {
                         let alpha = each_strip!(|row| shader.registers[key.result].block(place)[row] >> 24);
                         let reference = [u32x16::splat(simd, test.reference.into()); 4];
@@ -273,7 +289,7 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
                     }
                     written[place] = block.written;
                 }
-                shader.footprints.move_to(&mut self.band.record.footprints);
+                shader.sampler.footprints.move_to(&mut self.band.record.footprints);
                 if let Some(output) = key.output.as_ref().filter(|_| self.draws_color) {
                     output.write(
                         simd,
@@ -286,7 +302,7 @@ impl<'a, 'b, S: Simd> Pipeline<'a, 'b, S> {
                 }
             },
         );
-        (self.wave.count, self.wave.shaded, self.wave.wanted) = Default::default();
+        (self.wave.count, self.wave.covered, self.wave.shaded, self.wave.wanted) = Default::default();
         self.waiting.clear();
         alive
     }

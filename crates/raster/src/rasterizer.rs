@@ -1,9 +1,10 @@
 //! Turns the front end's clears and draws into tasks, and a target into bands that can draw them.
 
 use crate::band::{Band, Outputs};
+use crate::blend::writable_bits;
 use crate::clear::Clear;
 use crate::color_buffer::ColorBuffer;
-use crate::key::Key;
+use crate::key::{Key, plan_depth};
 use crate::probe::Origin;
 use crate::surfaces::Surfaces;
 use crate::task::{Kind, Task};
@@ -12,7 +13,7 @@ use fillrate_activity::{self as activity, Work};
 use fillrate_chip::{Antialiasing, Chip};
 use fillrate_depth::DepthBuffer;
 use fillrate_frontend::{ClearJob, DrawJob, SurfaceInfo};
-use fillrate_stream::SurfaceId;
+use fillrate_stream::{PixelKind, SurfaceId};
 use std::sync::{Arc, Weak};
 
 /// The drawing half from triangles on.
@@ -31,7 +32,8 @@ pub struct Rasterizer {
 impl Rasterizer {
     /// A rasterizer with no surfaces and no textures.
     pub fn new(chip: &Chip, outputs: Outputs) -> Self {
-        let (surfaces, textures) = Default::default();
+        let (surfaces, textures) =
+            (Surfaces { pictures: outputs.pictures, ..Surfaces::default() }, TextureStore::default());
         Self { surfaces, textures, chip: chip.clone(), outputs, last_key: Weak::new() }
     }
 
@@ -72,6 +74,19 @@ impl Rasterizer {
         (self.task(Kind::Draw(key, job), depth, origin), work)
     }
 
+    /// Settles only what a draw that is left out leaves behind: its use of the depth buffer, and of video memory.
+    pub fn skip_draw(&mut self, job: &DrawJob) -> Work {
+        let (context, pixels) = (&job.context, job.pixels().map(|pixels| pixels.kind));
+        let depth = plan_depth(&context.state, pixels, self.surfaces.depth(context.depth)).and(context.depth);
+        let shades = pixels != Some(PixelKind::Stencil);
+        let paints = shades && writable_bits(context.state.output.mask, context.color.format) != 0;
+        let textures = context.textures.iter().flatten().filter(|_| shades);
+        Work::Skipped(activity::Skipped {
+            surfaces: [paints.then_some(context.color), depth].map(|surface| Some(surface?.buffer().surface)),
+            textures: textures.map(|binding| activity::TextureId(binding.id.0)).collect(),
+        })
+    }
+
     fn task(&mut self, kind: Kind, depth: Option<SurfaceInfo>, origin: Origin) -> Task {
         Task { kind, origin, clear_word: self.surfaces.depth(depth).map_or(0, |buffer| buffer.clear_word()) }
     }
@@ -95,19 +110,19 @@ impl Rasterizer {
         };
         let mut depth_bands =
             depth.and_then(|id| self.surfaces.depths.get_mut(&id)).into_iter().flat_map(DepthBuffer::bands);
-        let color_bands = blocks.chunks_mut(grid.band_blocks());
-        records.resize_with(color_bands.len(), Default::default);
-        let band = |(index, (color_blocks, record))| Band {
+        let mut color_bands = blocks.chunks_mut(grid.band_blocks());
+        records.resize_with(grid.blocks().div_ceil(grid.band_blocks()), Default::default);
+        let band = |(index, record)| Band {
             index,
             outputs: Outputs { probe: self.outputs.probe.map(|pixel| samples.first_cell(pixel)), ..self.outputs },
             columns: grid.columns(),
-            color_blocks,
+            color_blocks: color_bands.next().unwrap_or_default(),
             depth: depth_bands.next(),
             record,
             probed: Vec::new(),
             origin: Origin::default(),
             clear_word: 0,
         };
-        (0..).zip(color_bands.zip(records)).map(band).collect()
+        (0..).zip(records).map(band).collect()
     }
 }

@@ -25,32 +25,28 @@ impl ColorBuffer {
     fn average(&self, pixels: Rect, take: &mut dyn FnMut(&mut [u32])) {
         let (cells, [across, down]) = (self.samples.cells(pixels), self.samples.grid);
         if cells == pixels {
-            return self.grid.scan(cells, |index| &self.blocks[index], take);
+            return self.scan(cells, take);
         }
         let count = self.samples.count();
         let mean = |sum: u32| (sum + count / 2 * 0x0001_0001) >> count.ilog2() & CHANNEL_PAIR;
         // Samples that are averaged at scan-out are never stored again, and so keep the bits that the mean gains.
         let stored = self.samples.method != Antialiasing::Jittered;
         let (mut sums, mut row, mut added) = (vec![[0; 2]; pixels.width as usize], Vec::new(), 0);
-        self.grid.scan(
-            cells,
-            |index| &self.blocks[index],
-            |rows| {
-                for samples in rows.chunks(cells.width as usize) {
-                    for (sum, samples) in sums.iter_mut().zip(samples.chunks(across as usize)) {
-                        for sample in samples {
-                            *sum = [sum[0] + (sample & CHANNEL_PAIR), sum[1] + (sample >> 8 & CHANNEL_PAIR)];
-                        }
-                    }
-                    added += 1;
-                    if added % down == 0 {
-                        let means = sums.iter_mut().map(std::mem::take).map(|[even, odd]| mean(even) | mean(odd) << 8);
-                        row.clear();
-                        row.extend(means.map(|color| if stored { storable(color, self.format) } else { color }));
-                        take(&mut row);
+        self.scan(cells, |rows| {
+            for samples in rows.chunks(cells.width as usize) {
+                for (sum, samples) in sums.iter_mut().zip(samples.chunks(across as usize)) {
+                    for sample in samples {
+                        *sum = [sum[0] + (sample & CHANNEL_PAIR), sum[1] + (sample >> 8 & CHANNEL_PAIR)];
                     }
                 }
-            },
-        );
+                added += 1;
+                if added % down == 0 {
+                    let means = sums.iter_mut().map(std::mem::take).map(|[even, odd]| mean(even) | mean(odd) << 8);
+                    row.clear();
+                    row.extend(means.map(|color| if stored { storable(color, self.format) } else { color }));
+                    take(&mut row);
+                }
+            }
+        });
     }
 }

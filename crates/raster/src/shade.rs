@@ -2,12 +2,12 @@
 
 use crate::combiner::{Register, Registers};
 use crate::fog;
-use crate::interpolate::{Gradient, Interpolators, Position};
+use crate::interpolate::{Gradient, Interpolators, Position, Positions};
 use crate::key::Key;
 use crate::lanes::{ALPHA, Wide, clamp, replicate, to_byte};
 use crate::probe::Trace;
-use crate::texture::{Coordinates, Footprints, Request, Scratch};
-use crate::wave::{PerBlock, Strips};
+use crate::texture::{Request, Sampler, Source};
+use crate::wave::{self, PerBlock, Strips};
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use fillrate_activity::PixelMask;
 use fillrate_transform::Layout;
@@ -17,11 +17,10 @@ pub(crate) struct Shader<S: Simd> {
     simd: S,
     pub interpolators: Interpolators,
     pub registers: Registers<S>,
-    pub footprints: Footprints,
+    pub sampler: Sampler<S>,
     /// Present while a probed pixel is shaded.
     pub trace: Option<Trace>,
-    coordinates: Coordinates<S>,
-    scratch: Scratch<S>,
+    positions: Positions<S>,
 }
 
 impl<S: Simd> Shader<S> {
@@ -31,36 +30,44 @@ impl<S: Simd> Shader<S> {
             simd,
             interpolators: Interpolators::default(),
             registers: Registers::new(simd),
-            footprints: Footprints::default(),
+            sampler: Sampler::new(simd),
             trace: None,
-            coordinates: Coordinates::new(simd),
-            scratch: Scratch::new(simd),
+            positions: Positions::new(simd),
         }
     }
 
-    /// Notes the texture traffic of the `shaded` pixels, and fetches the texels of those that are `wanted`.
+    /// Starts on a wave. Notes the texture traffic of the shaded pixels, and fetches the texels of those that are wanted.
     #[inline(always)]
-    pub fn texture(&mut self, key: &Key, shaded: &PerBlock<PixelMask>, wanted: &PerBlock<PixelMask>) {
-        let (strips, wanted) = (Strips::of(self.simd, shaded), if key.bumps { shaded } else { wanted });
+    pub fn texture(&mut self, key: &Key, covered: &PerBlock<PixelMask>, mut request: Request) {
+        let (simd, sampler, strips) = (self.simd, &mut self.sampler, Strips::of(self.simd, request.shaded));
+        self.positions.forget();
+        if key.bumps {
+            request.wanted = request.shaded;
+        }
+        if key.units.iter().any(|unit| unit.by_quads) {
+            sampler.quads.place(simd, &self.interpolators, covered);
+        }
         let mut bump = None;
         for unit in &key.units {
-            let own = Register::texel(unit.stage);
-            self.coordinates.interpolate(
-                self.simd,
-                unit,
-                &self.interpolators,
-                key.context.layout.texcoords + unit.stage,
-                shaded,
-            );
+            let (own, slot) = (Register::texel(unit.stage), key.context.layout.texcoords + unit.stage);
+            let source = Source { from: &self.interpolators, slot, positions: &mut self.positions };
             let bumped_by = bump.filter(|&(stage, _)| stage + 1 == unit.stage);
-            if let Some((stage, bump)) = bumped_by {
-                self.coordinates.displace(bump, &self.registers[Register::texel(stage)], &strips);
+            if unit.by_quads {
+                sampler.sample_quads(unit, source, request, &mut self.registers[own]);
+                if let Some(trace) = &mut self.trace {
+                    sampler.coordinates.take_lod(&sampler.quads, &strips);
+                    trace.note_lookup(simd, unit, &sampler.coordinates);
+                }
+            } else {
+                sampler.coordinates.measure(simd, unit, source, &strips);
+                if let Some((stage, bump)) = bumped_by {
+                    sampler.coordinates.displace(bump, &self.registers[Register::texel(stage)], &strips);
+                }
+                if let Some(trace) = &mut self.trace {
+                    trace.note_lookup(simd, unit, &sampler.coordinates);
+                }
+                sampler.sample_pixels(unit, request, &mut self.registers[own]);
             }
-            if let Some(trace) = &mut self.trace {
-                trace.note_lookup(self.simd, unit, &self.coordinates);
-            }
-            let request = Request { shaded: *shaded, wanted, footprints: &mut self.footprints };
-            unit.sample(self.simd, &mut self.coordinates, request, &mut self.scratch, &mut self.registers[own]);
             if let Some((stage, Some(luminance))) = bumped_by.map(|(stage, bump)| (stage, bump.luminance)) {
                 for strip in strips.clone() {
                     self.registers[own][strip] =
@@ -73,16 +80,22 @@ impl<S: Simd> Shader<S> {
 
     /// Leaves the fragments' colour in the key's result register, given their texels.
     #[inline(always)]
-    pub fn combine(&mut self, key: &Key, strips: &Strips) {
+    pub fn combine(&mut self, key: &Key, pixels: &PerBlock<PixelMask>) {
+        let strips = &Strips::of(self.simd, pixels);
         let (simd, layout, at) = (self.simd, &key.context.layout, &self.interpolators);
         let primary = key.interpolates_primary.then_some((Layout::PRIMARY, Register::PRIMARY));
         let secondary = layout.secondary.filter(|_| key.uses_secondary).map(|slot| (slot, Register::SECONDARY));
         for (slot, register) in [primary, secondary].into_iter().flatten() {
-            for strip in strips.clone() {
-                self.registers[register][strip] = match at.constant_primary(strip) {
-                    Some(color) if slot == Layout::PRIMARY => u32x16::splat(simd, color),
-                    _ => at.gradient(strip, slot).color(&at.position(simd, strip)),
-                };
+            let mut varying = *pixels;
+            for (block, _) in wave::live(pixels).filter(|_| slot == Layout::PRIMARY) {
+                if let Some(color) = at.constant_primary(block) {
+                    (*self.registers[register].block_mut(block), varying[block]) = ([u32x16::splat(simd, color); 4], 0);
+                }
+            }
+            let varying = Strips::of(simd, &varying);
+            let positions = self.positions.find(simd, at, &varying);
+            for strip in varying {
+                self.registers[register][strip] = at.gradient(strip.block(), slot).color(&positions[strip]);
             }
         }
         let mut note =
@@ -93,17 +106,19 @@ impl<S: Simd> Shader<S> {
             note(&self.registers);
         }
         if let (Some(step), Some(fog), Some(slot)) = (&key.fog, &key.context.state.fog, layout.secondary) {
+            let positions = self.positions.find(simd, at, strips);
             for strip in strips.clone() {
-                let position = at.position(simd, strip);
-                let factor = fog::factor(fog, at.gradient(strip, slot).value(3, &position), position.w);
+                let position = positions[strip];
+                let factor = fog::factor(fog, at.gradient(strip.block(), slot).value(3, &position), position.w);
                 self.registers[Register::FACTOR][strip] = replicate(to_byte(factor));
             }
             step.run(simd, &mut self.registers, strips);
             note(&self.registers);
         }
         if let (Some(step), Some(slot)) = (&key.smooth, layout.coverage) {
+            let positions = self.positions.find(simd, at, strips);
             for strip in strips.clone() {
-                let covered = coverage(at.gradient(strip, slot), &at.position(simd, strip));
+                let covered = coverage(at.gradient(strip.block(), slot), &positions[strip]);
                 self.registers[Register::FACTOR][strip] = to_byte(covered) << 24;
             }
             step.run(simd, &mut self.registers, strips);

@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 pub struct Surfaces {
     pub(crate) colors: BTreeMap<SurfaceId, ColorBuffer>,
     pub(crate) depths: BTreeMap<SurfaceId, DepthBuffer>,
+    /// Colour is kept.
+    pub(crate) pictures: bool,
 }
 
 impl Surfaces {
@@ -27,7 +29,10 @@ impl Surfaces {
         if surface.format.is_depth() {
             self.depths.insert(id, DepthBuffer::new(grid(surface), depth_format(surface), &chip.hyperz));
         } else {
-            self.colors.insert(id, ColorBuffer::new(grid(surface), surface.format, surface.samples, &chip.raster));
+            self.colors.insert(
+                id,
+                ColorBuffer::new(grid(surface), surface.format, surface.samples, &chip.raster, self.pictures),
+            );
         }
         let Some((placed, old, words)) = kept else { return };
         let rect = placed.intersection(surface.rect());
@@ -73,7 +78,7 @@ impl Surfaces {
     /// Hands over copies of those rows, one or a few at a time.
     pub fn scan(&self, id: SurfaceId, rect: Rect, take: &mut dyn FnMut(&mut [u32])) {
         if let Some(buffer) = self.colors.get(&id) {
-            buffer.grid.scan(rect, |index| &buffer.blocks[index], take);
+            buffer.scan(rect, take);
         } else if let Some(buffer) = self.depths.get(&id) {
             buffer.scan(rect, take);
         }

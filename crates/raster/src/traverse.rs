@@ -2,9 +2,9 @@
 
 use crate::coverage::{self, Edges};
 use crate::depth_test::DepthSource;
-use crate::pipeline::{Draw, Pipeline};
+use crate::pipeline::{Covered, Draw, Pipeline};
 use fearless_simd::Simd;
-use fillrate_activity::{BLOCK_SIDE, Block, PixelMask};
+use fillrate_activity::{BLOCK_SIDE, PixelMask};
 use fillrate_block::{self as block, Words};
 use fillrate_frontend::PixelRect;
 use fillrate_stream::PixelKind;
@@ -71,7 +71,7 @@ fn draw<S: Simd, const RARE: bool>(simd: S, pipeline: &mut Pipeline<S>, triangle
             }
             let values = pixels.map(|pixels| (pixels.kind, values_of(pixels, x, y, &mut covered)));
             if covered != 0 {
-                let block = Block { covered, primitive, x: column as u16, y: row as u16, ..Block::default() };
+                let block = Covered { primitive, x: column as u16, y: row as u16, pixels: covered };
                 pipeline.block::<RARE>(block, triangle, &depth, values.as_ref());
             }
         }

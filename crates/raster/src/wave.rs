@@ -4,9 +4,9 @@
 //! many strips it has. So each stage is one plain loop over a wave: over its live strips, or, where a stage has much to
 //! look up for each block, over its live blocks with all four strips at once. The latter saves 4% of a game's time.
 
-use fearless_simd::{mask32x16, prelude::*, u16x32};
+use fearless_simd::{mask32x16, prelude::*, u8x64};
 use fillrate_activity::PixelMask;
-use std::num::NonZeroU32;
+use std::num::NonZeroU64;
 use std::ops::{Deref, Index, IndexMut};
 
 /// The most blocks in a wave. Their strips' values then stay in the first-level cache.
@@ -30,6 +30,17 @@ pub(crate) struct Strip {
 }
 
 impl Strip {
+    /// The strips of a block that hold any of some pixels.
+    #[inline(always)]
+    pub fn of_block(block: usize, mut pixels: PixelMask) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let row = NonZeroU64::new(pixels)?.trailing_zeros() / 16;
+            let strip = Self { index: 4 * block + row as usize, pixels: (pixels >> (16 * row)) as u16 };
+            pixels &= !(0xffff << (16 * row));
+            Some(strip)
+        })
+    }
+
     #[inline(always)]
     pub fn block(self) -> usize {
         self.index / 4 % BLOCKS
@@ -51,15 +62,24 @@ impl Strip {
 #[derive(Clone)]
 pub(crate) struct Strips<'a> {
     pixels: &'a [u16; STRIPS],
-    live: u32,
+    /// Bit `2 n` for strip `n`. Packing the bits closer takes an instruction that is very slow on some processors.
+    live: u64,
 }
 
 impl<'a> Strips<'a> {
     #[inline(always)]
     pub fn of<S: Simd>(simd: S, blocks: &'a PerBlock<PixelMask>) -> Self {
         const { assert!(cfg!(target_endian = "little"), "a block's mask is read as its four strips") };
-        let pixels = bytemuck::cast_ref(blocks);
-        Self { pixels, live: u16x32::load_array_ref(simd, pixels).simd_ne(0).to_bitmask() as u32 }
+        let rows = u8x64::load_array_ref(simd, bytemuck::cast_ref(blocks)).simd_ne(0).to_bitmask();
+        Self { pixels: bytemuck::cast_ref(blocks), live: (rows | rows >> 1) & 0x5555_5555_5555_5555 }
+    }
+
+    /// Those that are not yet in a set, to which it adds them.
+    #[inline(always)]
+    pub fn new_to(&self, set: &mut StripSet) -> Self {
+        let live = self.live & !set.0;
+        set.0 |= live;
+        Self { live, ..*self }
     }
 }
 
@@ -68,11 +88,15 @@ impl Iterator for Strips<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Strip> {
-        let index = NonZeroU32::new(self.live)?.trailing_zeros() as usize;
+        let index = NonZeroU64::new(self.live)?.trailing_zeros() as usize / 2;
         self.live &= self.live - 1;
         Some(Strip { index, pixels: self.pixels[index] })
     }
 }
+
+/// Some strips of a wave, without their pixels.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StripSet(u64);
 
 /// A vector for each strip of a wave. Those of strips that are not live hold anything.
 #[derive(Clone, Copy)]

@@ -31,21 +31,29 @@ impl Attribute {
     }
 
     /// Numbers for each vertex.
+    #[inline]
     pub fn components(&self) -> usize {
         self.components.into()
     }
 
     /// All numbers, vertex by vertex.
+    #[inline]
     pub fn values(&self) -> &[f32] {
         self.values.as_deref().unwrap_or_default()
     }
 
     /// How many values it has: 0 if absent, 1 if constant.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.values().len().checked_div(self.components()).unwrap_or(0)
+        // A division by a constant takes a tenth of the time.
+        match (self.values().len(), self.components) {
+            (floats, 3) => floats / 3,
+            (floats, components) => floats >> (components / 2),
+        }
     }
 
     /// Whether it is absent.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.values.is_none()
     }

@@ -13,7 +13,9 @@ use crate::timeline::Timeline;
 use crate::timelines::Timelines;
 use crate::units::Units;
 use fillrate_activity::units::{Bytes, CoreClocks};
-use fillrate_activity::{Access, BlockReader, Clear, Draw, Event, Place, Surface, SurfaceId, Transfer, Work};
+use fillrate_activity::{
+    Access, BlockReader, Clear, Draw, Event, Place, Skipped, Surface, SurfaceId, TextureId, Transfer, Work,
+};
 use fillrate_chip::Chip;
 use fillrate_memory::{Lines, Memory, Overflow, Purpose, TexturePlace};
 use fillrate_stream::{Warning, WarningKind, Warnings};
@@ -164,6 +166,10 @@ impl Renderer {
             Work::Resolve(id) => return Some(self.resolve(*id)),
             Work::Clear(clear) => return Some(self.clear(clear, reader)),
             Work::Draw(draw) => return self.draw(draw, reader),
+            Work::Skipped(Skipped { surfaces, textures }) => {
+                self.use_surfaces(*surfaces);
+                self.bind_textures(textures);
+            }
         }
         None
     }
@@ -173,7 +179,7 @@ impl Renderer {
         if let (Some(heat), None, None) = (&mut self.units.heat, access.color, access.depth) {
             heat.cover_any();
         }
-        self.bind_textures(draw);
+        self.bind_textures(&draw.textures);
         let (textures, per_pass) = (draw.textures.len(), self.chip.texture.per_pass as usize);
         let stats = &mut self.units.timelines.stats;
         self.passes.clear();
@@ -190,8 +196,8 @@ impl Renderer {
         self.continue_draw(&draw.primitives, reader)
     }
 
-    fn bind_textures(&mut self, draw: &Draw) {
-        let place = self.units.memory.bind_textures(&draw.textures);
+    fn bind_textures(&mut self, textures: &[TextureId]) {
+        let place = self.units.memory.bind_textures(textures);
         self.units.timelines.stats.residency.agp_draws +=
             u64::from(place >= TexturePlace::Host || place == TexturePlace::Agp);
         let (kind, message) = match place {
@@ -295,9 +301,13 @@ impl Renderer {
     }
 
     fn bind(&mut self, access: Access, purpose: Purpose) -> Access {
-        self.check_room();
-        [access.color, access.depth].into_iter().flatten().for_each(|buffer| self.show(buffer.surface));
+        self.use_surfaces([access.color, access.depth].map(|buffer| Some(buffer?.surface)));
         self.units.memory.bind_target(access, purpose)
+    }
+
+    fn use_surfaces(&mut self, surfaces: [Option<SurfaceId>; 2]) {
+        self.check_room();
+        surfaces.into_iter().flatten().for_each(|surface| self.show(surface));
     }
 
     /// The monitor shows the window that was last created or drawn to.

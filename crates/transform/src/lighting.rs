@@ -29,7 +29,7 @@ pub(crate) fn light(
                 && let highlight = normal.dot((towards_light + towards_viewer).normalize_or_zero())
                 && highlight > 0.0
             {
-                specular += rgb(light.specular) * (libm::powf(highlight, material.shininess) * strength);
+                specular += rgb(light.specular) * (power(highlight, material.shininess) * strength);
             }
         }
     }
@@ -65,6 +65,11 @@ fn reach(light: &Light, point: Vec3) -> (Vec3, f32) {
         }
     });
     (towards, attenuation * cone)
+}
+
+/// For a base above zero. It takes half the time of `powf`, and errs by far less than a step of colour.
+fn power(base: f32, exponent: f32) -> f32 {
+    libm::exp2f(exponent * libm::log2f(base))
 }
 
 fn rgb([r, g, b, _]: Color) -> Vec3 {

@@ -14,8 +14,8 @@ pub(super) struct Design {
     steps: Vec<BreakdownStep>,
     /// The chip after each step that changes a key, in their order; then the same for the opposite order.
     ///
-    /// Each order ends with the second chip as the steps built it. That is run too, and not taken to be the second
-    /// chip, so the parts sum to the difference only if they left out no key. It shares that chip's drawing and caches.
+    /// Each order ends with the second chip as the steps built it. That is taken for the second chip only if all
+    /// their keys agree, so the parts sum to the difference only if they left out none.
     pub chips: Vec<Chip>,
 }
 

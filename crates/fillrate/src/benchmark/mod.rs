@@ -158,7 +158,8 @@ impl Benchmark {
             let sample = Sample::of(first, other).filter(|_| self.sample.is_none());
             let mut rerun = rerun.clone();
             rerun.frames = sample.as_ref().map_or(rerun.frames, Sample::selection);
-            match rerun.frame_seconds(&design.chips) {
+            let known = sample.as_ref().map_or(other.rated.frame_seconds(), |sample| sample.seconds[1]);
+            match rerun.frame_seconds_given(&design.chips, (&other.chip, known)) {
                 Err(error) if error.is_impossible_chip() => report.notes.push(format!(
                     "there is no breakdown for {}, since a chip in between is impossible: {error}",
                     other.label

@@ -8,7 +8,7 @@ use fillrate_gpu::Options;
 use fillrate_report::Run;
 
 /// Reading a recording takes longer than drawing a sample of it, so several drawings share a reading even on few cores.
-const DRAWINGS_PER_READING: usize = 5;
+const DRAWINGS_PER_READING: usize = 12;
 
 #[derive(Clone)]
 pub(super) struct Rerun<'a> {
@@ -34,5 +34,13 @@ impl<'a> Rerun<'a> {
             }
         }
         Ok(seconds)
+    }
+
+    /// The same, without running any that equals a chip whose time is known.
+    pub fn frame_seconds_given(&self, chips: &[Chip], (known, seconds): (&Chip, f64)) -> Result<Vec<f64>> {
+        let is_new =
+            |chip: &&Chip| chip.values().zip(known.values()).any(|((key, a), (_, b))| key.is_physical() && a != b);
+        let mut measured = self.frame_seconds(&chips.iter().filter(is_new).cloned().collect::<Vec<_>>())?.into_iter();
+        Ok(chips.iter().map(|chip| is_new(&chip).then(|| measured.next()).flatten().unwrap_or(seconds)).collect())
     }
 }

@@ -55,7 +55,7 @@ impl Drawing {
         trace_span!("transform").in_scope(|| fork.for_each(self.queue.untransformed(), Group::transform));
         batch.clear();
         // A probe must know which draw each fragment is of.
-        let list = self.queue.take_batch(&mut batch.events, self.outputs.probe.is_none());
+        let list = self.queue.take_batch(&mut batch.events, self.outputs.probe.is_none(), fork);
         if let Some((color, depth)) = self.target {
             let mut bands = self.raster.bands(color, depth, &mut batch.bands);
             if fork == Fork::Parallel {

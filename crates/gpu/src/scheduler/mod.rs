@@ -154,12 +154,18 @@ impl Scheduler {
         let Drawing { raster, effort, stale, .. } = &mut self.halves.drawing;
         let skipped = *effort == Effort::Skip;
         stale.draw(&job, skipped);
+        // A query must be answered, rightly or not.
+        if skipped && job.box_test.is_none() {
+            let work = raster.skip_draw(&job);
+            self.halves.drawing.target = Some(target);
+            return self.record(work);
+        }
         let (task, mut work) = raster.plan_draw(job, self.next);
         if let (Work::Draw(draw), Effort::Draw | Effort::Skip) = (&mut work, effort) {
             // It spares the vertex cache its work.
             draw.vertices.indices = None;
         }
-        self.queue(target, if skipped { task.skipped() } else { task }, work)
+        self.queue(target, task, work)
     }
 
     fn queue(&mut self, target: Target, task: Task, work: Work) -> Result<(), Error> {
@@ -177,6 +183,10 @@ impl Scheduler {
             self.chips.iter().try_for_each(|chip| check_display(chip, DisplayMode::of(surface, chip)))?;
         }
         self.next.draw += usize::from(work.takes_time());
+        if self.effort() != Effort::Full && matches!(work, Work::Transfer(_) | Work::Resolve(_)) {
+            // No later frame's cost depends on these.
+            return Ok(());
+        }
         self.halves.drawing.occlusion.expect(&work);
         self.halves.drawing.queue.push_event(Event { call: self.next.call, work });
         Ok(())
@@ -243,6 +253,13 @@ impl Scheduler {
 
     pub fn set_effort(&mut self, effort: Effort) {
         self.halves.drawing.effort = effort;
+    }
+
+    pub fn release_working_memory(&mut self) {
+        let Halves { drawing, drawn, spare, .. } = &mut self.halves;
+        if drawing.queue.is_empty() && drawn.events.is_empty() {
+            (drawing.queue, *drawn, *spare) = Default::default();
+        }
     }
 
     pub fn draws_pictures(&self) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! None of the sizes here moves a pixel or a counter.
 
+use super::threads::Fork;
 use fillrate_activity::{self as activity, BLOCK_SIDE, Event, Work};
 use fillrate_raster::{BAND_ROWS, Primitives, Task};
 use fillrate_transform::{Geometry, Triangle};
@@ -21,6 +22,8 @@ const MAX_EVENTS: usize = 8192;
 /// A batch takes a quarter of the blocks that are left in the queue, within these bounds. Large batches keep the threads
 /// evenly loaded, and the last must be small, since nothing is drawn while it is costed.
 const BATCH_BLOCKS: [u64; 2] = [2 * 1024, 48 * 1024];
+/// On one thread, a batch takes this many. Its record then stays in the processor's cache until it is costed.
+const SERIAL_BATCH_BLOCKS: u64 = 6 * 1024;
 /// A draw with more blocks than this goes on in the next batch, so that a batch's record stays small.
 const DRAW_BLOCKS: u64 = 64 * 1024;
 
@@ -142,13 +145,16 @@ impl Queue {
     /// Moves the next batch's events to `events`, and gives what is to be drawn for them.
     ///
     /// With `merge`, draws of one state become one item, so that small ones can fill a wave together.
-    pub fn take_batch(&mut self, events: &mut Vec<Event>, merge: bool) -> Vec<Primitives<'_>> {
+    pub fn take_batch(&mut self, events: &mut Vec<Event>, merge: bool, fork: Fork) -> Vec<Primitives<'_>> {
         let mut next = self.next.unwrap_or_else(|| {
             self.blocks_left =
                 self.groups[..self.in_use].iter().flat_map(|group| &group.tasks).map(|task| task.blocks).sum();
             Position::default()
         });
-        let mut room = (self.blocks_left / 4).clamp(BATCH_BLOCKS[0], BATCH_BLOCKS[1]);
+        let mut room = match fork {
+            Fork::Serial => SERIAL_BATCH_BLOCKS,
+            Fork::Parallel => (self.blocks_left / 4).clamp(BATCH_BLOCKS[0], BATCH_BLOCKS[1]),
+        };
         let (mut list, mut primitive) = (Vec::<Taken>::new(), 0);
         while room > 0
             && let Some(mut event) = self.events.pop_front()

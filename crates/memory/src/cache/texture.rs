@@ -3,7 +3,7 @@
 use crate::client::Client;
 use crate::controller::{Controller, POOL_SPAN};
 use crate::dram::{Direction, Port};
-use crate::fifo::Fifo;
+use crate::fifo::{Fifo, Lease, Stamp};
 use crate::residency::StoredTexture;
 use fillrate_activity::Footprint;
 
@@ -13,6 +13,12 @@ const WINDOW_TILES: usize = 64;
 #[derive(Debug)]
 pub(crate) struct TextureCache {
     fifo: Fifo,
+    /// When it was last emptied.
+    emptied: Stamp,
+    /// A stamp for each line of the levels that were read since. A frame reads few of the levels in memory.
+    stamps: Vec<Stamp>,
+    /// How many of those are given out. The rest are too old to matter, whatever they hold.
+    leased: usize,
     line_bytes: u32,
     prefetch: usize,
     /// Missed lines that were not prefetched, since they were last asked for.
@@ -26,8 +32,12 @@ pub(crate) struct TextureCache {
 impl TextureCache {
     pub(crate) fn new(chip: &fillrate_chip::Chip) -> Self {
         let cache = &chip.cache;
+        let mut fifo = Fifo::new(cache.texture_bytes / cache.texture_line_bytes);
         Self {
-            fifo: Fifo::new(cache.texture_bytes / cache.texture_line_bytes),
+            emptied: fifo.clear(),
+            fifo,
+            stamps: Vec::new(),
+            leased: 0,
             line_bytes: cache.texture_line_bytes,
             prefetch: cache.texture_prefetch as usize,
             late_lines: 0,
@@ -45,11 +55,15 @@ impl TextureCache {
         block: [u16; 2],
         controller: &mut Controller,
     ) {
-        let Some(&level) = texture.layout.level(footprint.face, footprint.level) else { return };
+        let Some(level) = texture.layout.level_mut(footprint.face, footprint.level) else { return };
+        if level.lease.since != self.emptied {
+            level.lease = self.lease(level.lines());
+        }
+        let level = *level;
         let (x, y) = (i32::from(footprint.x), i32::from(footprint.y));
         // Most footprints miss nothing, so the misses are only listed here, and fetched afterwards.
         let (mut tiles, mut fifo, mut misses) = (footprint.tiles, self.fifo, 0);
-        let stamps = &mut texture.stamps[..];
+        let stamps = &mut self.stamps[level.lease.start..];
         while tiles != 0 {
             let bit = tiles.trailing_zeros().cast_signed();
             tiles &= tiles - 1;
@@ -80,7 +94,15 @@ impl TextureCache {
         controller.attribute(block, transferred);
     }
 
+    #[cold]
+    fn lease(&mut self, lines: u32) -> Lease {
+        let start = self.leased;
+        self.leased += lines as usize;
+        self.stamps.resize(self.stamps.len().max(self.leased), Stamp::default());
+        Lease { since: self.emptied, start }
+    }
+
     pub(crate) fn clear(&mut self) {
-        self.fifo.clear();
+        (self.emptied, self.leased) = (self.fifo.clear(), 0);
     }
 }

@@ -1,5 +1,6 @@
 //! Swizzled textures and their mip chains, measured in lines of the texture cache.
 
+use crate::fifo::Lease;
 use fillrate_activity::{Level, TILE_SIDE, Texture};
 
 const LEVELS_IN_A_FACE: usize = 16;
@@ -15,6 +16,8 @@ pub(crate) struct LevelLayout {
     shift: [u8; 2],
     /// The level is `1 << bits` lines across and down.
     bits: [u8; 2],
+    /// The texture cache's stamps for its lines.
+    pub(crate) lease: Lease,
 }
 
 impl LevelLayout {
@@ -23,10 +26,10 @@ impl LevelLayout {
         let shift = [tile_bits.div_ceil(2), tile_bits / 2];
         let sides = [texture.width, texture.height];
         let bits = [0, 1].map(|axis| sides[axis].div_ceil(TILE_SIDE << shift[axis]).next_power_of_two().ilog2() as u8);
-        Self { first: 0, texel_bits: texture.texel_bits as u8, shift: shift.map(|shift| shift as u8), bits }
+        Self { texel_bits: texture.texel_bits as u8, shift: shift.map(|shift| shift as u8), bits, ..Self::default() }
     }
 
-    fn lines(&self) -> u32 {
+    pub(crate) fn lines(&self) -> u32 {
         u32::from(self.texel_bits != 0) << (self.bits[0] + self.bits[1])
     }
 
@@ -35,19 +38,19 @@ impl LevelLayout {
         self.shift.map(|shift| TILE_SIDE << shift)
     }
 
-    /// The line that holds a tile, counted row by row: cheaper to find than its place in memory. Tiles wrap around.
+    /// The line that holds a tile, counted row by row within the level: cheaper to find than its place in memory. Tiles wrap around.
     #[inline(always)]
     pub(crate) fn line_of(&self, x: i32, y: i32) -> u32 {
         let [columns, lines] = [self.bits[0], self.bits[0] + self.bits[1]].map(|bits| (1 << bits) - 1);
         let line = (x >> self.shift[0] & columns) | (y >> self.shift[1] << self.bits[0] & lines);
-        self.first + line.cast_unsigned()
+        line.cast_unsigned()
     }
 
     /// Where a line lies within the texture, in lines.
     #[inline(always)]
     pub(crate) fn place(&self, line: u32) -> u32 {
-        let y = (line - self.first) >> self.bits[0];
-        let x = line - self.first - (y << self.bits[0]);
+        let y = line >> self.bits[0];
+        let x = line - (y << self.bits[0]);
         // Bits alternate as far as the shorter side goes; the rest of the longer side follows.
         let shared = self.bits[0].min(self.bits[1]);
         let spread = |number: u32| SPREAD[(number & ((1 << shared) - 1)) as usize % SPREAD.len()];
@@ -79,6 +82,10 @@ impl TextureLayout {
     }
 
     #[inline(always)]
+    pub(crate) fn level_mut(&mut self, face: u8, level: u8) -> Option<&mut LevelLayout> {
+        self.levels.get_mut(position(face, level)).filter(|level| level.texel_bits != 0)
+    }
+
     pub(crate) fn level(&self, face: u8, level: u8) -> Option<&LevelLayout> {
         self.levels.get(position(face, level)).filter(|level| level.texel_bits != 0)
     }
@@ -96,6 +103,7 @@ impl TextureLayout {
     }
 }
 
+#[inline(always)]
 fn position(face: u8, level: u8) -> usize {
     usize::from(face) * LEVELS_IN_A_FACE + usize::from(level)
 }

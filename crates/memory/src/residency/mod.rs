@@ -9,7 +9,6 @@ mod heap;
 use crate::client::Client;
 use crate::controller::{Controller, POOL_SPAN};
 use crate::dram::{Direction, Port};
-use crate::fifo::Stamp;
 use crate::layout::{Lines, SurfaceLayout, TextureLayout};
 use fillrate_activity::{Buffer, Surface, SurfaceId, Texture, TextureId};
 use fillrate_chip::{Antialiasing, Chip};
@@ -66,8 +65,6 @@ pub(crate) struct StoredSurface {
 #[derive(Debug, Default)]
 pub(crate) struct StoredTexture {
     pub(crate) layout: TextureLayout,
-    /// For the texture cache: one for each line.
-    pub(crate) stamps: Vec<Stamp>,
     /// None while only the host has it.
     pub(crate) address: Option<u64>,
     /// The program placed it in the host's memory for good.
@@ -233,7 +230,6 @@ impl Residency {
         let belongs_here = self.release(slot) || self.textures[slot].layout.lines() == 0;
         let texture = &mut self.textures[slot];
         texture.layout.define(level, self.line_bytes);
-        texture.stamps.resize(texture.layout.lines() as usize, Stamp::default());
         texture.agp = level.agp && self.agp_texturing;
         if belongs_here && !texture.agp {
             let (bytes, alignment) = (self.texture_bytes(slot), self.line_bytes.into());

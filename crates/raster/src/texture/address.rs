@@ -2,7 +2,6 @@
 
 use crate::lanes::clamp;
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
-use fillrate_block::each_strip;
 use fillrate_stream::{Filter, Wrap};
 
 /// Steps in a texel: the precision of the filter's weights.
@@ -62,14 +61,18 @@ impl Axis {
         }
     }
 
-    /// For each pixel of a block, the place of the first texel, in 256ths. The fraction is the weight of the next one.
+    /// The place of the first texel, in 256ths. The fraction is the weight of the next one. An axis that folds needs `RARE`.
     #[inline(always)]
-    pub fn locate<S: Simd>(self, at: [f32x16<S>; 4]) -> [i32x16<S>; 4] {
-        let folded = if self.fold == Fold::None { at } else { each_strip!(|row| self.fold(at[row])) };
-        each_strip!(|row| {
-            let place = clamp(folded[row] * self.scale + self.offset, self.range[0], self.range[1]);
-            place.floor().to_int::<i32x16<S>>() & self.kept
-        })
+    pub fn locate<S: Simd, const RARE: bool>(&self, coordinate: f32x16<S>) -> i32x16<S> {
+        let coordinate = if RARE && self.folds() { self.fold(coordinate) } else { coordinate };
+        let place = clamp(coordinate * self.scale + self.offset, self.range[0], self.range[1]);
+        place.floor().to_int::<i32x16<S>>() & self.kept
+    }
+
+    /// Whether neighbouring coordinates can have places that lie far apart, or in the opposite order.
+    #[inline(always)]
+    pub fn folds(&self) -> bool {
+        self.fold != Fold::None
     }
 
     #[inline(always)]
@@ -82,11 +85,11 @@ impl Axis {
         }
     }
 
-    /// The first texel's index in the level.
+    /// The first texel's index in the level. A size that is no power of two needs `RARE`.
     #[inline(always)]
-    pub fn index<S: Simd>(&self, place: i32x16<S>) -> i32x16<S> {
+    pub fn index<S: Simd, const RARE: bool>(&self, place: i32x16<S>) -> i32x16<S> {
         let texel = place >> 8;
-        if (self.size as u32).is_power_of_two() {
+        if !RARE || (self.size as u32).is_power_of_two() {
             texel & (self.size - 1)
         } else {
             texel.simd_lt(0).select(texel + self.size, texel.simd_lt(self.size).select(texel, texel - self.size))

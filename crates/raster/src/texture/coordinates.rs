@@ -1,13 +1,12 @@
-//! Texture coordinates at each pixel, and the level of detail from their derivatives.
+//! Texture coordinates at each pixel, and the level of detail of the units that cannot go by quads.
 
 use super::detail::Detail;
+use super::quads::{self, Quads};
 use super::unit::{MAX_PROBES, Unit};
-use crate::interpolate::{Gradient, Interpolators, Position};
+use crate::interpolate::{Gradient, Interpolators, Position, Positions};
 use crate::lanes::clamp;
-use crate::wave::{self, PerBlock, PerStrip, Strips};
+use crate::wave::{PerStrip, Strips};
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
-use fillrate_activity::PixelMask;
-use fillrate_block::each_strip;
 use fillrate_stream::Bump;
 
 /// Where a wave's pixels sample a texture.
@@ -16,23 +15,30 @@ pub(crate) struct Coordinates<S: Simd> {
     pub(super) st: [PerStrip<f32x16<S>>; 2],
     /// The level of detail, within the chain of levels.
     pub(super) lod: PerStrip<i32x16<S>>,
-    /// An index into the unit's choices.
-    pub(super) choice: PerStrip<i32x16<S>>,
+    /// The face of a cube map.
+    pub(super) face: PerStrip<i32x16<S>>,
     /// With anisotropy: how many probes each pixel takes, and the stretch of s and t that they share out.
     pub(super) probes: PerStrip<f32x16<S>>,
     pub(super) stretch: [PerStrip<f32x16<S>>; 2],
 }
 
+/// Where a unit's coordinates come from: a slot of the vertices of the wave's triangles.
+pub(crate) struct Source<'a, S: Simd> {
+    pub from: &'a Interpolators,
+    pub slot: usize,
+    pub positions: &'a mut Positions<S>,
+}
+
 /// A coordinate, and its derivatives across and down, over w.
 #[derive(Clone, Copy)]
-struct Varying<S: Simd> {
-    value: f32x16<S>,
-    slope: [f32x16<S>; 2],
+pub(super) struct Varying<S: Simd> {
+    pub value: f32x16<S>,
+    pub slope: [f32x16<S>; 2],
 }
 
 impl<S: Simd> Varying<S> {
     #[inline(always)]
-    fn new(gradient: &Gradient, component: usize, rhw: &[f32; 3], at: &Position<S>) -> Self {
+    pub fn new(gradient: &Gradient, component: usize, rhw: &[f32; 3], at: &Position<S>) -> Self {
         let change = gradient.change(component, at);
         let [dx, dy] =
             [f32x16::splat(change.simd, gradient.dx[component]), f32x16::splat(change.simd, gradient.dy[component])];
@@ -66,50 +72,37 @@ impl<S: Simd> Coordinates<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let (floats, ints) = (PerStrip::splat(f32x16::splat(simd, 0.0)), PerStrip::splat(i32x16::splat(simd, 0)));
-        Self { st: [floats; 2], lod: ints, choice: ints, probes: floats, stretch: [floats; 2] }
+        Self { st: [floats; 2], lod: ints, face: ints, probes: floats, stretch: [floats; 2] }
     }
 
-    /// Finds a unit's coordinates, which lie in this slot of the vertices.
+    /// Finds s and t alone.
     #[inline(always)]
-    pub fn interpolate(
-        &mut self,
-        simd: S,
-        unit: &Unit,
-        from: &Interpolators,
-        slot: usize,
-        pixels: &PerBlock<PixelMask>,
-    ) {
-        if unit.projective || unit.binding.faces > 1 || unit.binding.probes > 1 {
-            return self.interpolate_any(simd, unit, from, slot, &Strips::of(simd, pixels));
-        }
-        let (detail, has_choice) = (unit.detail, unit.choices.len() > 1);
-        for (block, _) in wave::live(pixels) {
-            let (perspective, gradient, corner) = from.over(block, slot);
-            let strips = each_strip!(|row| {
-                let (at, rhw) = (perspective.strip(simd, &from.places, corner, row), &perspective.rhw);
-                let (s, t) = (Varying::new(&gradient, 0, rhw, &at), Varying::new(&gradient, 1, rhw, &at));
-                (self.st[0].block_mut(block)[row], self.st[1].block_mut(block)[row]) = (s.value, t.value);
-                (s, t, at.w)
-            });
-            if has_choice {
-                each_strip!(|row| {
-                    let (s, t, w) = strips[row];
-                    let [across, down] = squeeze(&detail, s, t, w);
-                    (self.lod.block_mut(block)[row], self.choice.block_mut(block)[row]) =
-                        detail.choose(across.simd_gt(down).select(across, down), row);
-                });
-            }
+    pub fn interpolate(&mut self, simd: S, Source { from, slot, positions }: Source<S>, strips: &Strips) {
+        let positions = positions.find(simd, from, strips);
+        for strip in strips.clone() {
+            let (gradient, at) = (from.gradient(strip.block(), slot), &positions[strip]);
+            (self.st[0][strip], self.st[1][strip]) = (gradient.value(0, at), gradient.value(1, at));
         }
     }
 
-    /// The same for projective coordinates, cube maps and anisotropy.
+    /// Gives pixels their quads' level of detail.
+    #[inline(always)]
+    pub fn take_lod(&mut self, quads: &Quads<S>, strips: &Strips) {
+        for strip in strips.clone() {
+            self.lod[strip] = quads::spread(&quads.lod[strip.block()], strip.row());
+        }
+    }
+
+    /// Finds all that a unit needs, pixel by pixel.
     #[inline(never)]
-    fn interpolate_any(&mut self, simd: S, unit: &Unit, from: &Interpolators, slot: usize, strips: &Strips) {
+    pub fn measure(&mut self, simd: S, unit: &Unit, Source { from, slot, positions }: Source<S>, strips: &Strips) {
         simd.vectorize(
             #[inline(always)]
             || {
+                let ([pitch_across, pitch_down], positions) = (unit.detail.pitch, positions.find(simd, from, strips));
                 for strip in strips.clone() {
-                    let (gradient, rhw, at) = (from.gradient(strip, slot), from.rhw(strip), from.position(simd, strip));
+                    let (gradient, rhw) = (from.gradient(strip.block(), slot), &from.over(strip.block()).0.rhw);
+                    let at = positions[strip];
                     let (mut s, mut t) = (Varying::new(gradient, 0, rhw, &at), Varying::new(gradient, 1, rhw, &at));
                     let mut face = i32x16::splat(simd, 0);
                     if unit.binding.faces > 1 {
@@ -120,14 +113,14 @@ impl<S: Simd> Coordinates<S> {
                     }
                     (self.st[0][strip], self.st[1][strip]) = (s.value, t.value);
                     let [across, down] = squeeze(&unit.detail, s, t, at.w);
+                    let (across, down) = (across * (pitch_across * pitch_across), down * (pitch_down * pitch_down));
                     let is_across = across.simd_gt(down);
                     let (most, least) = (is_across.select(across, down), is_across.select(down, across));
                     let ratio = (most / clamp(least, 1.0, f32::MAX)).sqrt().ceil();
                     let probes = clamp(ratio, 1.0, unit.binding.probes.min(MAX_PROBES) as f32);
-                    let (lod, step) = unit.detail.choose(most / (probes * probes), strip.row());
-                    (self.probes[strip], self.lod[strip], self.choice[strip]) =
-                        (probes, lod, step * unit.binding.faces as i32 + face);
-                    let step = is_across.select(at.w * unit.detail.pitch[0], at.w * unit.detail.pitch[1]);
+                    (self.probes[strip], self.face[strip]) = (probes, face);
+                    self.lod[strip] = unit.detail.lod(most / (probes * probes));
+                    let step = is_across.select(at.w * pitch_across, at.w * pitch_down);
                     self.stretch[0][strip] = is_across.select(s.slope[0], s.slope[1]) * step;
                     self.stretch[1][strip] = is_across.select(t.slope[0], t.slope[1]) * step;
                 }
@@ -151,11 +144,10 @@ impl<S: Simd> Coordinates<S> {
 
 /// The squares of how many texels one step across, and one step down, passes over.
 #[inline(always)]
-fn squeeze<S: Simd>(detail: &Detail, s: Varying<S>, t: Varying<S>, w: f32x16<S>) -> [f32x16<S>; 2] {
+pub(super) fn squeeze<S: Simd>(detail: &Detail, s: Varying<S>, t: Varying<S>, w: f32x16<S>) -> [f32x16<S>; 2] {
     let (width, height) = (w * detail.size[0], w * detail.size[1]);
     let ([a, b], [c, d]) = ([s.slope[0] * width, s.slope[1] * width], [t.slope[0] * height, t.slope[1] * height]);
-    let [across, down] = detail.pitch;
-    [(a * a + c * c) * (across * across), (b * b + d * d) * (down * down)]
+    [a * a + c * c, b * b + d * d]
 }
 
 /// The face that a direction points at, and s and t on that face.

@@ -41,15 +41,19 @@ impl Detail {
         }
     }
 
-    /// Given the square of how many texels a pixel passes over: its level of detail within the chain, and its choice on
-    /// the first face.
+    /// The level of detail within the chain, given the square of how many texels a pixel passes over.
     #[inline(always)]
-    pub fn choose<S: Simd>(&self, square: f32x16<S>, row: usize) -> (i32x16<S>, i32x16<S>) {
+    pub fn lod<S: Simd>(&self, square: f32x16<S>) -> i32x16<S> {
         // Half the logarithm, read off the bits: exact at powers of two, and at most 0.043 too low between them.
         let bits = square.bitcast::<u32x16<S>>().min(f32::MAX.to_bits()).bitcast::<i32x16<S>>();
-        let within = ((bits >> 16) + (self.bias - 127 * LOD_ONE / 2)).max(self.range[0]).min(self.range[1]);
-        let step = (within + i32x16::load_array_ref(square.simd, &self.rounding[row % 2])) >> 8;
-        (within, step + within.min(i32::from(self.two_filters)))
+        ((bits >> 16) + (self.bias - 127 * LOD_ONE / 2)).max(self.range[0]).min(self.range[1])
+    }
+
+    /// The index among the unit's choices, on the first face, for a strip's levels of detail.
+    #[inline(always)]
+    pub fn choose<S: Simd>(&self, lod: i32x16<S>, strip: usize) -> i32x16<S> {
+        let step = (lod + i32x16::load_array_ref(lod.simd, &self.rounding[strip % 2])) >> 8;
+        step + lod.min(i32::from(self.two_filters))
     }
 }
 

@@ -4,7 +4,7 @@ use super::address::Axis;
 use super::coordinates::Coordinates;
 use super::detail::LOD_ONE;
 use super::unit::{Choice, Unit};
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use fillrate_frontend::MipMode;
 use fillrate_stream::TextureId;
 
@@ -41,11 +41,13 @@ pub struct Texel {
 }
 
 impl Unit {
-    /// The look-up that is about to be made for a pixel of the wave's first block. It has no result yet.
+    /// The look-up at these coordinates for a pixel of the wave's first block, without its result.
     pub fn explain<S: Simd>(&self, simd: S, at: &Coordinates<S>, lane: u32) -> Lookup {
         // What the unit has no use for was not computed, and holds anything.
-        let (lod, choice): (i32, i32) =
-            if self.choices.len() > 1 { (at.lod.pixel(0, lane), at.choice.pixel(0, lane)) } else { (0, 0) };
+        let lod: i32 = if self.choices.len() > 1 { at.lod.pixel(0, lane) } else { 0 };
+        let face: i32 = if self.binding.faces > 1 { at.face.pixel(0, lane) } else { 0 };
+        let step = self.detail.choose(i32x16::splat(simd, lod), lane as usize / 16)[lane as usize % 16];
+        let choice = step * self.binding.faces as i32 + face;
         let probes: f32 = if self.binding.probes > 1 { at.probes.pixel(0, lane) } else { 1.0 };
         let coordinates = [0, 1].map(|axis| at.st[axis].pixel(0, lane));
 
@@ -68,7 +70,7 @@ impl Unit {
 
     /// The texels of one sample, whose weights add up to `share`.
     fn texels<S: Simd>(&self, simd: S, choice: &Choice, [s, t]: [f32; 2], share: f32) -> impl Iterator<Item = Texel> {
-        let (level, names) = (&self.binding.levels[choice.level], choice.names);
+        let (level, names) = (&choice.texels, choice.names);
         let columns = neighbours(simd, choice.axes[0], s, level.width());
         let rows = neighbours(simd, choice.axes[1], t, level.height());
         let texel = move |((x, across), (y, down)): ((Option<u32>, f32), (Option<u32>, f32))| {
@@ -83,9 +85,9 @@ impl Unit {
 
 /// The two texels around a coordinate with their weights. The border has no index.
 fn neighbours<S: Simd>(simd: S, axis: Axis, coordinate: f32, size: u32) -> [(Option<u32>, f32); 2] {
-    let [place, ..] = axis.locate([f32x16::splat(simd, coordinate); 4]);
+    let place = axis.locate::<S, true>(f32x16::splat(simd, coordinate));
     let (first, beyond, next_weight) =
-        (axis.index(place)[0] as u32, axis.beyond(place), (place[0] & 0xff) as f32 / 256.0);
+        (axis.index::<S, true>(place)[0] as u32, axis.beyond(place), (place[0] & 0xff) as f32 / 256.0);
     let index = |step: usize| (beyond[step].to_bitmask() == 0).then_some((first + step as u32) % size);
     [(index(0), 1.0 - next_weight), (index(1), next_weight)]
 }

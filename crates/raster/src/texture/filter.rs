@@ -1,91 +1,85 @@
-//! Nearest and bilinear look-ups in one mip level.
+//! Nearest, bilinear and trilinear look-ups.
 
 use super::coordinates::Coordinates;
-use super::unit::{Choice, Request, Unit};
+use super::rounds::{Round, Rounds};
+use super::unit::{Choice, Unit};
 use crate::lanes::{Weight, Wide};
-use crate::wave::{self, BLOCKS, PerBlock, PerStrip, Strips};
-use fearless_simd::{i32x16, prelude::*, u32x16};
+use crate::wave::{BLOCKS, PerBlock, PerStrip, Strip};
+use fearless_simd::{i16x32, i32x16, prelude::*, u32x4, u32x16, u64x2};
 use fillrate_activity::PixelMask;
-use fillrate_block::{each_strip, lanes};
 
-/// For each block of a wave, pixels that sample in the same way, and the index of that way among the unit's choices.
-pub(super) struct Round {
-    pub pixels: PerBlock<PixelMask>,
-    pub choices: PerBlock<usize>,
-}
-
-/// What one stage of a look-up leaves for the next.
-pub(super) struct Scratch<S: Simd> {
-    places: [PerStrip<i32x16<S>>; 2],
+/// A strip whose texels are to be fetched. Addresses are a stage of their own, so that the loads need not wait for them.
+pub(crate) struct Addressed<S: Simd> {
+    places: [i32x16<S>; 2],
     /// Where each pixel's first texel lies in its level.
-    indices: PerStrip<u32x16<S>>,
-    fetched: PerStrip<[u32x16<S>; 4]>,
+    indices: u32x16<S>,
+    strip: Strip,
+    choice: usize,
 }
 
-impl<S: Simd> Scratch<S> {
+/// One unit's look-up for the wanted pixels of a wave.
+pub(super) struct Filter<'a, S: Simd> {
+    pub unit: &'a Unit,
+    pub at: &'a Coordinates<S>,
+    pub wanted: &'a PerBlock<PixelMask>,
+    pub addressed: &'a mut Vec<Addressed<S>>,
+    pub texels: &'a mut PerStrip<u32x16<S>>,
+}
+
+impl<S: Simd> Filter<'_, S> {
+    /// It is compiled twice. Plain units get the copy without `RARE`.
+    #[inline(never)]
+    pub fn run<const RARE: bool>(&mut self, simd: S, rounds: &Rounds) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for (rounds, is_second) in [(&rounds.first, false), (&rounds.second, true)] {
+                    self.address::<RARE>(simd, rounds);
+                    self.weigh::<RARE>(simd, is_second);
+                }
+            },
+        );
+    }
+
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        let zero = u32x16::splat(simd, 0);
-        let places = [PerStrip::splat(zero.bitcast()); 2];
-        Self { places, indices: PerStrip::splat(zero), fetched: PerStrip::splat([zero; 4]) }
-    }
-}
-
-/// Notes the round's footprints, and replaces the texels of its pixels that are wanted.
-#[inline(always)]
-pub(super) fn sample<S: Simd>(
-    simd: S,
-    unit: &Unit,
-    round: &Round,
-    at: &Coordinates<S>,
-    request: &mut Request,
-    Scratch { places, indices, fetched }: &mut Scratch<S>,
-    out: &mut PerStrip<u32x16<S>>,
-) {
-    let mut choices: PerBlock<&Choice> = [&unit.choices[0]; BLOCKS];
-    for (block, _) in wave::live(&round.pixels) {
-        choices[block] = &unit.choices[round.choices[block]];
-        let [across, down] = choices[block].axes;
-        *places[0].block_mut(block) = across.locate(*at.st[0].block(block));
-        *places[1].block_mut(block) = down.locate(*at.st[1].block(block));
-    }
-    for (block, pixels) in wave::live(&round.pixels) {
-        request.footprints.add(simd, places, block, pixels, choices[block].names);
-    }
-    let wanted = std::array::from_fn(|block| round.pixels[block] & request.wanted[block]);
-    if wanted == [0; BLOCKS] {
-        return;
-    }
-    let mut levels = [(&[][..], 0); BLOCKS];
-    for (block, pixels) in wave::live(&wanted) {
-        let (&Choice { level, axes: [across, down], .. }, [u, v]) = (choices[block], &*places);
-        let texels = &*unit.binding.levels[level];
-        levels[block] = (texels.words(), texels.pitch());
-        *indices.block_mut(block) = each_strip!(|row| {
-            let index = down.index(v.block(block)[row]) * texels.pitch() as i32 + across.index(u.block(block)[row]);
-            lanes(simd, pixels, row).select(index, i32x16::splat(simd, 0)).bitcast()
-        });
-    }
-    let strips = Strips::of(simd, &wanted);
-    for strip in strips.clone() {
-        fetch(levels[strip.block()], &indices[strip], &mut fetched[strip]);
-    }
-    for strip in strips {
-        let Choice { linear, axes: [across, down], .. } = choices[strip.block()];
-        let (u, v, [a, b, c, d]) = (places[0][strip], places[1][strip], fetched[strip]);
-        let ((upper_left, upper_right), (lower_left, lower_right)) = (a.deinterleave(b), c.deinterleave(d));
-        let mut quad = [upper_left, upper_right, lower_left, lower_right];
-        if let Some(border) = unit.border {
-            let (columns, rows) = (across.beyond(u), down.beyond(v));
-            for (corner, texel) in quad.iter_mut().enumerate() {
-                *texel = (columns[corner % 2] | rows[corner / 2]).select(u32x16::splat(simd, border), *texel);
+    fn address<const RARE: bool>(&mut self, simd: S, rounds: &[Round]) {
+        self.addressed.clear();
+        for &Round { block, pixels, choice } in rounds {
+            let Choice { pitch, axes: [across, down], .. } = self.unit.choices[choice];
+            let steps: i16x32<S> = u32x16::splat(simd, 1 | pitch << 16).bitcast();
+            for strip in Strip::of_block(block, pixels & self.wanted[block % BLOCKS]) {
+                let (u, v) =
+                    (across.locate::<S, RARE>(self.at.st[0][strip]), down.locate::<S, RARE>(self.at.st[1][strip]));
+                let texel: i16x32<S> = (across.index::<S, RARE>(u) | (down.index::<S, RARE>(v) << 16)).bitcast();
+                let indices = texel.pairwise_dot_product(steps).bitcast();
+                self.addressed.push(Addressed { places: [u, v], indices, strip, choice });
             }
         }
-        if let Some(key) = unit.color_key.filter(|_| *linear) {
-            quad = without_key(quad, [u, v], key);
+    }
+
+    /// The second of two levels is blended into the texels of the first.
+    #[inline(always)]
+    fn weigh<const RARE: bool>(&mut self, simd: S, is_second: bool) {
+        let unit = self.unit;
+        for Addressed { places: [u, v], indices, strip, choice } in self.addressed.iter() {
+            let Choice { texels, pitch, linear, axes: [across, down], .. } = &unit.choices[*choice];
+            let mut quad = fetch(texels.words(), *pitch as usize, indices);
+            if let Some(border) = unit.border.filter(|_| RARE) {
+                let (columns, rows) = (across.beyond(*u), down.beyond(*v));
+                for (corner, texel) in quad.iter_mut().enumerate() {
+                    *texel = (columns[corner % 2] | rows[corner / 2]).select(u32x16::splat(simd, border), *texel);
+                }
+            }
+            if let Some(key) = unit.color_key.filter(|_| RARE && *linear) {
+                quad = without_key(quad, [*u, *v], key);
+            }
+            let mut color = if *linear { bilinear(quad, Weight::of(*u), Weight::of(*v)) } else { Wide::of(quad[0]) };
+            let texels = &mut self.texels[*strip];
+            if is_second {
+                color = Wide::of(*texels).towards(color, Weight::of(self.at.lod[*strip]));
+            }
+            *texels = strip.lanes(simd).select(color.narrow(), *texels);
         }
-        let color = if *linear { bilinear(quad, Weight::of(u), Weight::of(v)) } else { quad[0] };
-        out[strip] = strip.lanes(simd).select(color, out[strip]);
     }
 }
 
@@ -104,20 +98,33 @@ fn without_key<S: Simd>([a, b, c, d]: [u32x16<S>; 4], [u, v]: [i32x16<S>; 2], ke
 }
 
 #[inline(always)]
-fn bilinear<S: Simd>([a, b, c, d]: [u32x16<S>; 4], across: Weight<S>, down: Weight<S>) -> u32x16<S> {
-    Wide::of(a).towards(Wide::of(b), across).towards(Wide::of(c).towards(Wide::of(d), across), down).narrow()
+fn bilinear<S: Simd>([a, b, c, d]: [u32x16<S>; 4], across: Weight<S>, down: Weight<S>) -> Wide<S> {
+    Wide::of(a).towards(Wide::of(b), across).towards(Wide::of(c).towards(Wide::of(d), across), down)
 }
 
-/// Copies each pixel's texel and the one to its right into two vectors, and the pairs below them into two more.
-///
-/// This is a stage of its own so that indices and texels pass through memory, and not lane by lane through registers.
+/// Each pixel's texel, the one to its right, and the two below those.
 #[inline(always)]
-fn fetch<S: Simd>((words, pitch): (&[u32], usize), indices: &[u32; 16], pairs: &mut [u32x16<S>; 4]) {
+fn fetch<S: Simd>(words: &[u32], pitch: usize, indices: &u32x16<S>) -> [u32x16<S>; 4] {
     let lower = &words[pitch..];
     let upper = &words[..lower.len()];
-    for (lane, &index) in indices.iter().enumerate() {
-        let (from, to) = (index as usize..index as usize + 2, lane % 8 * 2..lane % 8 * 2 + 2);
-        pairs[lane / 8].as_mut_slice()[to.clone()].copy_from_slice(&upper[from.clone()]);
-        pairs[2 + lane / 8].as_mut_slice()[to].copy_from_slice(&lower[from]);
+    let mut quad = [*indices; 4];
+    // Four lanes at a time: with all sixteen at once, the compiler runs out of registers for the indices.
+    for (quarter, indices) in indices.as_chunks::<4>().0.iter().enumerate() {
+        let ((a, b), (c, d)) = (pairs(quad[0].simd, upper, indices), pairs(quad[0].simd, lower, indices));
+        for (corner, texels) in quad.iter_mut().zip([a, b, c, d]) {
+            texels.store_array(&mut corner.as_chunks_mut().0[quarter]);
+        }
     }
+    quad
+}
+
+/// The words at these indices, and those after them. Each pair is one load.
+#[inline(always)]
+fn pairs<S: Simd>(simd: S, words: &[u32], indices: &[u32; 4]) -> (u32x4<S>, u32x4<S>) {
+    let pair = |lane: usize| {
+        let first = indices[lane] as usize;
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[first..first + 2]))
+    };
+    let first: u32x4<S> = u64x2::load_array(simd, [pair(0), pair(1)]).bitcast();
+    first.deinterleave(u64x2::load_array(simd, [pair(2), pair(3)]).bitcast::<u32x4<S>>())
 }

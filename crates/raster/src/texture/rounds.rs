@@ -1,95 +1,90 @@
-//! One probe of a texture: a sample from the nearest mip level, or from the nearest two.
-//!
-//! The pixels of a block are taken in rounds, each of those that share a mip level and a cube face, so that a look-up has
-//! one base address. Most blocks need one round.
+//! Sorts a wave's pixels into rounds: those of one block that share a mip level, a cube face and a filter, so that their
+//! look-up has one base address. Most blocks need one round, or two where levels are blended.
 
 use super::coordinates::Coordinates;
 use super::detail::LOD_ONE;
-use super::filter::{self, Round};
-use super::unit::{Request, Unit};
-use crate::lanes::{Weight, Wide};
-use crate::wave::{self, BLOCKS, PerStrip, Strips};
-use fearless_simd::{i32x16, prelude::*, u32x16};
+use super::quads::{self, Quads};
+use super::unit::Unit;
+use crate::wave::{self, PerBlock};
+use fearless_simd::prelude::*;
+use fillrate_activity::PixelMask;
 use fillrate_block::{each_strip, pixels};
 use fillrate_frontend::MipMode;
 
-/// The working memory of a look-up.
-pub(crate) struct Scratch<S: Simd> {
-    filter: filter::Scratch<S>,
-    smaller: PerStrip<u32x16<S>>,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Round {
+    pub block: usize,
+    pub pixels: PixelMask,
+    /// An index into the unit's choices.
+    pub choice: usize,
 }
 
-impl<S: Simd> Scratch<S> {
-    #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        Self { filter: filter::Scratch::new(simd), smaller: PerStrip::splat(u32x16::splat(simd, 0)) }
-    }
+#[derive(Debug, Default)]
+pub(crate) struct Rounds {
+    /// Each pixel is in one of these.
+    pub(super) first: Vec<Round>,
+    /// A pixel that lies between two levels is also in one of these, for the smaller.
+    pub(super) second: Vec<Round>,
 }
 
-impl Unit {
-    /// One sample a pixel from the nearest level, or two from the nearest two.
-    #[inline(never)]
-    pub(super) fn probe<S: Simd>(
-        &self,
-        simd: S,
-        at: &Coordinates<S>,
-        request: &mut Request,
-        scratch: &mut Scratch<S>,
-        texels: &mut PerStrip<u32x16<S>>,
-    ) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let mut remaining = request.shaded;
-                while remaining != [0; BLOCKS] {
-                    let mut round = Round { pixels: remaining, choices: [0; BLOCKS] };
-                    if self.choices.len() > 1 {
-                        narrow_to_one_choice(&mut round, &at.choice);
-                    }
-                    remaining = std::array::from_fn(|block| remaining[block] & !round.pixels[block]);
-                    filter::sample(simd, self, &round, at, request, &mut scratch.filter, texels);
-                    if self.binding.mip_mode == MipMode::Linear {
-                        self.blend_next_level(simd, round, at, request, scratch, texels);
-                    }
-                }
-            },
-        );
-    }
-
+impl Rounds {
+    /// Sorts pixels by their own levels of detail.
     #[inline(always)]
-    fn blend_next_level<S: Simd>(
-        &self,
-        simd: S,
-        mut round: Round,
-        at: &Coordinates<S>,
-        request: &mut Request,
-        scratch: &mut Scratch<S>,
-        texels: &mut PerStrip<u32x16<S>>,
-    ) {
-        let mut wanted = [0; BLOCKS];
-        for (block, wanted) in wanted.iter_mut().enumerate() {
-            let mut between = 0;
-            for (row, &lod) in at.lod.block(block).iter().enumerate() {
-                between |= pixels((lod & (LOD_ONE - 1)).simd_gt(0), row);
+    pub(super) fn of_pixels<S: Simd>(&mut self, unit: &Unit, at: &Coordinates<S>, shaded: &PerBlock<PixelMask>) {
+        self.clear();
+        for (block, mut left) in wave::live(shaded) {
+            let (lod, mut between) = (at.lod.block(block), 0);
+            let mut choices = each_strip!(|row| unit.detail.choose(lod[row], row));
+            if unit.binding.faces > 1 {
+                choices = each_strip!(|row| choices[row] * unit.binding.faces as i32 + at.face.block(block)[row]);
             }
-            round.pixels[block] &= between;
-            round.choices[block] += self.binding.faces;
-            *wanted = round.pixels[block] & request.wanted[block];
-        }
-        filter::sample(simd, self, &round, at, request, &mut scratch.filter, &mut scratch.smaller);
-        for strip in Strips::of(simd, &wanted) {
-            let blended = Wide::of(texels[strip]).towards(Wide::of(scratch.smaller[strip]), Weight::of(at.lod[strip]));
-            texels[strip] = strip.lanes(simd).select(blended.narrow(), texels[strip]);
+            if unit.binding.mip_mode == MipMode::Linear {
+                each_strip!(|row| between |= pixels((lod[row] & (LOD_ONE - 1)).simd_gt(0), row));
+            }
+            while left != 0 {
+                let first = left.trailing_zeros() as usize;
+                let choice = choices[first / 16][first % 16];
+                let [a, b, c, d] = each_strip!(|row| pixels(choices[row].simd_eq(choice), row));
+                left = self.add(unit, Round { block, pixels: left, choice: choice as usize }, a | b | c | d, between);
+            }
         }
     }
-}
 
-/// Keeps, in each block, the pixels that make the same choice as its first.
-#[inline(always)]
-fn narrow_to_one_choice<S: Simd>(round: &mut Round, choices: &PerStrip<i32x16<S>>) {
-    for (block, remaining) in wave::live(&{ round.pixels }) {
-        let choice = choices.pixel(block, remaining.trailing_zeros());
-        let [a, b, c, d] = each_strip!(|row| pixels(choices.block(block)[row].simd_eq(choice), row));
-        (round.pixels[block], round.choices[block]) = (remaining & (a | b | c | d), choice as usize);
+    /// Sorts them by those of their quads.
+    #[inline(always)]
+    pub(super) fn of_quads<S: Simd>(&mut self, unit: &Unit, at: &Quads<S>, shaded: &PerBlock<PixelMask>) {
+        self.clear();
+        if unit.choices.len() == 1 {
+            return self.first.extend(wave::live(shaded).map(|(block, pixels)| Round { block, pixels, choice: 0 }));
+        }
+        for (block, mut left) in wave::live(shaded) {
+            let (lod, mut between) = (at.lod[block], 0);
+            let choices = unit.detail.choose(lod, 0);
+            if unit.binding.mip_mode == MipMode::Linear {
+                between = quads::pixels((lod & (LOD_ONE - 1)).simd_gt(0));
+            }
+            while left != 0 {
+                let choice = choices[quads::of_pixel(left.trailing_zeros())];
+                let alike = quads::pixels(choices.simd_eq(choice));
+                left = self.add(unit, Round { block, pixels: left, choice: choice as usize }, alike, between);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn clear(&mut self) {
+        self.first.clear();
+        self.second.clear();
+    }
+
+    /// Adds those of a round's pixels that choose `alike`, and gives the rest.
+    #[inline(always)]
+    fn add(&mut self, unit: &Unit, round: Round, alike: PixelMask, between: PixelMask) -> PixelMask {
+        let pixels = round.pixels & alike;
+        self.first.push(Round { pixels, ..round });
+        if pixels & between != 0 {
+            self.second.push(Round { pixels: pixels & between, choice: round.choice + unit.binding.faces, ..round });
+        }
+        round.pixels & !alike
     }
 }

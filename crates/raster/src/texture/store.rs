@@ -104,10 +104,15 @@ impl TextureStore {
     }
 
     /// Replaces a rectangle of the log's texels that lies inside a level and is not empty.
-    pub(crate) fn write(&mut self, level: &LevelInfo, rect: Rect, texels: &[[u8; 4]]) {
+    pub(crate) fn write(&mut self, level: &LevelInfo, rect: Rect, image: &Image) {
         self.lingering += self.bytes_in_use(level.name);
         let entry = self.textures.get_mut(&level.name.texture).and_then(|levels| levels.get_mut(position(level.name)));
-        let Some(stored_texels) = entry.and_then(Option::as_mut).map(Arc::make_mut) else { return };
+        let Some(entry) = entry.and_then(Option::as_mut) else { return };
+        if rect == level.log_rect && level.halvings == 0 && !level.compressed_by_driver {
+            *entry = Arc::new(Texels::of(image.clone(), level.format));
+            return;
+        }
+        let (stored_texels, texels) = (Arc::make_mut(entry), image.pixels());
         let stored = level.stored_rect(rect);
         if level.halvings == 0 {
             stored_texels.write(stored, texels, level.format);
@@ -141,5 +146,5 @@ fn held_bytes(freed: Option<Arc<Texels>>) -> u64 {
 }
 
 fn shared_bytes(texels: &Arc<Texels>) -> u64 {
-    if Arc::strong_count(texels) > 1 { size_of_val(texels.words()) as u64 } else { 0 }
+    if Arc::strong_count(texels) > 1 { texels.bytes() } else { 0 }
 }

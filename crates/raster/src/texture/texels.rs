@@ -2,19 +2,36 @@
 
 use super::format;
 use fillrate_stream::{Image, Rect, TextureFormat};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// RGBA texels, red lowest. An extra column and row repeat the first ones, so that the four texels of a bilinear
 /// look-up are always two adjacent pairs.
-#[derive(Clone, Debug)]
+///
+/// They are laid out when they are first needed. Without pictures most never are, and all chips share the log's image.
+#[derive(Debug)]
 pub struct Texels {
     width: u32,
     height: u32,
-    words: Vec<u32>,
+    words: OnceLock<Vec<u32>>,
+    /// What the words will be made of, if not of zeros.
+    source: Mutex<Option<(Image, TextureFormat)>>,
+}
+
+impl Clone for Texels {
+    fn clone(&self) -> Self {
+        Self { words: self.words().to_vec().into(), ..Self::new(self.width, self.height) }
+    }
 }
 
 impl Texels {
     pub(super) fn new(width: u32, height: u32) -> Self {
-        Self { width, height, words: vec![0; (width as usize + 1) * (height as usize + 1)] }
+        Self { width, height, words: OnceLock::new(), source: Mutex::new(None) }
+    }
+
+    /// An image that is not empty, as a format stores it.
+    pub(super) fn of(image: Image, format: TextureFormat) -> Self {
+        let (width, height) = (image.width(), image.height());
+        Self { source: Mutex::new(Some((image, format))), ..Self::new(width, height) }
     }
 
     /// Texels across.
@@ -38,25 +55,44 @@ impl Texels {
     /// All rows, with the extra column and row.
     #[inline]
     pub fn words(&self) -> &[u32] {
-        &self.words
+        self.words.get_or_init(|| self.lay_out())
+    }
+
+    /// The host memory that those take.
+    pub(super) fn bytes(&self) -> u64 {
+        (size_of::<u32>() * self.pitch() * (self.height as usize + 1)) as u64
+    }
+
+    fn lay_out(&self) -> Vec<u32> {
+        let mut words = vec![0; self.pitch() * (self.height as usize + 1)];
+        if let Some((image, format)) = self.source.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            store(&mut words, self.pitch(), Rect::sized(self.width, self.height), image.pixels(), format);
+        }
+        words
     }
 
     /// One texel.
     pub fn at(&self, x: u32, y: u32) -> [u8; 4] {
-        self.words[y as usize * self.pitch() + x as usize].to_le_bytes()
+        self.words()[y as usize * self.pitch() + x as usize].to_le_bytes()
     }
 
     /// Replaces a rectangle that lies inside the level and is not empty.
     pub(super) fn write(&mut self, rect: Rect, texels: &[[u8; 4]], format: TextureFormat) {
-        let pitch = self.pitch();
-        let rows = self.words.chunks_exact_mut(pitch).skip(rect.y as usize);
-        for (row, from) in rows.zip(texels.chunks_exact(rect.width as usize)) {
-            format::convert(format, from, &mut row[rect.x as usize..]);
-            row[pitch - 1] = row[0];
-        }
-        if rect.y == 0 {
-            self.words.copy_within(..pitch, self.height as usize * pitch);
-        }
+        let mut words = self.words.take().unwrap_or_else(|| self.lay_out());
+        store(&mut words, self.pitch(), rect, texels, format);
+        self.words = words.into();
+    }
+}
+
+fn store(words: &mut [u32], pitch: usize, rect: Rect, texels: &[[u8; 4]], format: TextureFormat) {
+    let rows = words.chunks_exact_mut(pitch).skip(rect.y as usize);
+    for (row, from) in rows.zip(texels.chunks_exact(rect.width as usize)) {
+        format::convert(format, from, &mut row[rect.x as usize..]);
+        row[pitch - 1] = row[0];
+    }
+    if rect.y == 0 {
+        let last_row = words.len() - pitch;
+        words.copy_within(..pitch, last_row);
     }
 }
 
