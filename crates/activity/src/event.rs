@@ -165,6 +165,13 @@ pub struct Access {
     pub reads_depth: bool,
 }
 
+impl Access {
+    /// The names of its colour and its depth surface.
+    pub fn surfaces(&self) -> [Option<SurfaceId>; 2] {
+        [self.color, self.depth].map(|buffer| Some(buffer?.surface))
+    }
+}
+
 /// A clear.
 #[derive(Clone, Debug)]
 pub struct Clear {

@@ -25,11 +25,6 @@ impl Batch {
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         self.events.clear();
-        self.clear_blocks();
-    }
-
-    /// Leaves only the events, as if none of them had touched a pixel.
-    pub fn clear_blocks(&mut self) {
         for band in &mut self.bands {
             band.blocks.clear();
             band.footprints.clear();

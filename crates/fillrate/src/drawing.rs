@@ -3,9 +3,10 @@
 use crate::schedule::Schedule;
 use crate::{Error, Log, Observer, Result};
 use fillrate_chip::Chip;
-use fillrate_gpu::{DrawCost, Effort, Error as GpuError, Frame, Gpu, Options};
+use fillrate_gpu::{DrawCost, Drawn, Effort, Error as GpuError, Frame, Gpu, Options};
 use fillrate_report::FrameReport;
 use fillrate_stream::{Command, FrameCounter};
+use std::collections::VecDeque;
 
 /// One drawing of a log, costed for chips that draw alike, with the observers of those chips.
 pub(crate) struct Drawing<'a> {
@@ -18,6 +19,11 @@ pub(crate) struct Drawing<'a> {
     pub frames: FrameCounter,
     /// The latest recorded call.
     pub call: Option<u64>,
+    /// How many frames late each is handed over. Observers need it to be 0.
+    pub lag: usize,
+    /// The frames that have ended and are not yet handed over: those that were fetched, and how many more the chip has.
+    fetched: VecDeque<Frame>,
+    unfetched: usize,
     log: Log,
     chips: Vec<Chip>,
     options: Options,
@@ -50,6 +56,9 @@ impl<'a> Drawing<'a> {
             schedule,
             frames: FrameCounter::default(),
             call: None,
+            lag: 0,
+            fetched: VecDeque::new(),
+            unfetched: 0,
             log: log.clone(),
             chips,
             options,
@@ -58,9 +67,9 @@ impl<'a> Drawing<'a> {
         })
     }
 
-    /// Submits the log's next commands, of which only the last may be a present. Gives the frame that this ends.
+    /// Submits the log's next commands, of which only the last may be a present. Gives the frame that this ends, or
+    /// with a lag, an earlier one.
     pub fn feed(&mut self, commands: &[Command]) -> Result<Option<Frame>> {
-        let mut ended = None;
         for command in commands {
             if !self.is_within_frame {
                 self.begin_frame()?;
@@ -71,7 +80,7 @@ impl<'a> Drawing<'a> {
             if let Command::Call(call) = command {
                 self.call = Some(*call);
             }
-            ended = self.attempt(|gpu| gpu.submit(command))?;
+            self.attempt(|gpu| gpu.submit_ahead(command))?;
             self.is_within_frame = !self.frames.advance(command);
             self.submitted += 1;
         }
@@ -79,6 +88,7 @@ impl<'a> Drawing<'a> {
             // Other drawings may be about to draw the same frame.
             self.gpu.release_working_memory();
         }
+        let ended = if self.fetched.len() + self.unfetched > self.lag { self.next_frame() } else { None };
         if self.options.per_draw {
             let draws = ended.as_ref().map_or_else(|| self.gpu.draws_in_frame(), |frame| frame.costs[0].draws.len());
             check_draw_memory(draws * self.chips.len(), &self.options)?;
@@ -86,12 +96,23 @@ impl<'a> Drawing<'a> {
         self.show(ended)
     }
 
-    /// Ends the log, and gives the frame that was left open, if any. `calls` is how many calls a recording held.
+    /// Waits for the oldest frame that has ended and was not yet handed over.
+    pub fn next_frame(&mut self) -> Option<Frame> {
+        self.fetched.pop_front().or_else(|| self.fetch())
+    }
+
+    fn fetch(&mut self) -> Option<Frame> {
+        self.unfetched = self.unfetched.checked_sub(1)?;
+        self.gpu.next_frame()
+    }
+
+    /// Ends the log, and with it any frame that was left open. Gives the next frame. `calls` is how many calls a recording held.
     pub fn finish(&mut self, calls: Option<u64>) -> Result<Option<Frame>> {
         for (_, observer) in &mut self.observers {
             observer.end(calls, &mut self.gpu)?;
         }
-        let ended = self.attempt(Gpu::finish)?;
+        self.attempt(|gpu| Ok(gpu.finish_ahead()))?;
+        let ended = self.next_frame();
         self.show(ended)
     }
 
@@ -101,18 +122,13 @@ impl<'a> Drawing<'a> {
         observers.try_for_each(|(_, observer)| observer.reported(frame))
     }
 
-    /// Whether a frame is one of the selection.
-    pub fn selects(&self, frame: &Frame) -> bool {
-        self.schedule.wants(frame.index)
-    }
-
     /// Whether the selection has frames still to come, if there is one.
     pub fn selects_more(&self) -> Option<bool> {
         self.schedule.frames.as_ref().map(|frames| frames.first_from(self.frames.current()).is_some())
     }
 
     fn show(&mut self, ended: Option<Frame>) -> Result<Option<Frame>> {
-        if let Some(frame) = ended.as_ref().filter(|frame| self.selects(frame)) {
+        if let Some(frame) = ended.as_ref().filter(|frame| self.schedule.wants(frame.index)) {
             for (chip, observer) in &mut self.observers {
                 observer.frame(frame, &frame.costs[*chip], &mut self.gpu)?;
             }
@@ -132,12 +148,15 @@ impl<'a> Drawing<'a> {
     }
 
     /// Takes one step, and takes it again if a counter turns out to depend on colour or on a frame that was skipped.
-    fn attempt(&mut self, step: impl Fn(&mut Gpu) -> Result<Option<Frame>, GpuError>) -> Result<Option<Frame>> {
+    fn attempt(&mut self, step: impl Fn(&mut Gpu) -> Result<Option<Drawn>, GpuError>) -> Result<()> {
         loop {
             match step(&mut self.gpu) {
                 Err(GpuError::NeedsPictures) if !self.options.pictures => self.turn_pictures_on(),
-                Ok(Some(frame)) if !frame.exact && self.selects(&frame) => self.schedule.lengthen_lead(),
-                outcome => return Ok(outcome?),
+                Ok(Some(frame)) if !frame.exact && self.schedule.wants(frame.index) => self.schedule.lengthen_lead(),
+                outcome => {
+                    self.unfetched += usize::from(outcome?.is_some());
+                    return Ok(());
+                }
             }
             self.restart()?;
         }
@@ -152,6 +171,9 @@ impl<'a> Drawing<'a> {
     fn restart(&mut self) -> Result<()> {
         self.schedule.first = self.schedule.first.max(self.frames.current());
         tracing::debug!(?self.schedule, self.options.pictures, "too little was drawn: starting again");
+        while let Some(frame) = self.fetch() {
+            self.fetched.push_back(frame);
+        }
         self.gpu = Gpu::with_variants(&self.chips, &self.options)?;
         self.gpu.set_effort(self.schedule.effort(0));
         for command in self.log.commands_with(&self.options)?.take(self.submitted) {

@@ -13,7 +13,7 @@ const BATCH_COMMANDS: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
 /// The reader waits while it is ahead by either of these.
 const AHEAD_BATCHES: usize = 24;
-const AHEAD_BYTES: usize = 12 << 20;
+const AHEAD_BYTES: usize = 8 << 20;
 
 /// A log's commands in batches of bounded size, for feeding one or more [`Gpu`](crate::Gpu)s.
 ///

@@ -95,7 +95,7 @@ pub mod chip {
 pub mod gpu {
     pub use fillrate_gpu::{
         AgpBytes, Bytes, Caches, ColorBits, CompressionModes, Counter, Coverage, DepthForm, Dram, DrawCost, DrawKind,
-        DriverWork, Effort, Error, FastClearWork, Fate, FogDetail, FragmentDetail, Fragments, Frame, FrameCost,
+        Drawn, DriverWork, Effort, Error, FastClearWork, Fate, FogDetail, FragmentDetail, Fragments, Frame, FrameCost,
         GeometryWork, Gpu, Hashes, HeatMaps, HierZWork, LastDraw, LimitError, LimitedBy, Lookup, Map, Options,
         Pictures, PipeWork, ProbedFragment, QueryWork, Residency, ShadingDetail, StageDetail, Stats, Texel, TilerWork,
         TransformedVertex, Warning, WarningKind, WriteDetail,

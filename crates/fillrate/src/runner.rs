@@ -63,6 +63,9 @@ pub(crate) fn run_sample(
     }
     let mut feed = Feed::new(log, options)?;
     while runner.advance(&mut feed)? {}
+    while let Some(frames) = runner.drawings.iter_mut().map(Drawing::next_frame).collect::<Option<Vec<_>>>() {
+        runner.take(&frames)?;
+    }
     runner.read_until_classified(&mut feed)?;
 
     let note = frames.map(|frames| frames.check(log, runner.drawings[0].frames.count())).transpose()?.flatten();
@@ -100,6 +103,8 @@ struct Runner<'a> {
     classifier: Classifier,
     /// Selected frames that the classifier has yet to decide on, each with its figures on every chip.
     waiting: VecDeque<Vec<FrameReport>>,
+    /// The frames whose figures have come from the drawings.
+    frames_taken: u64,
     /// How many draws' figures have been kept.
     draws_kept: usize,
     /// The frame that observers were last told of before it was classified.
@@ -143,6 +148,11 @@ impl<'a> Runner<'a> {
             let chips = group.iter().map(|&index| specs[index].chip.clone()).collect();
             drawings.push(Drawing::new(log, chips, options, observers)?);
         }
+        // Observers look at a chip as its frame ends, and the program behind a live log may wait for the figures.
+        if !(log.is_live() || options.per_draw || drawings.iter().any(|drawing| !drawing.observers.is_empty())) {
+            let lag = drawings.iter().map(|drawing| drawing.gpu.useful_lag()).max().unwrap_or(0);
+            drawings.iter_mut().for_each(|drawing| drawing.lag = lag);
+        }
         Ok(Self {
             log: log.clone(),
             options: options.clone(),
@@ -151,6 +161,7 @@ impl<'a> Runner<'a> {
             members,
             classifier: Classifier::default(),
             waiting: VecDeque::new(),
+            frames_taken: 0,
             draws_kept: 0,
             told_early: None,
         })
@@ -158,7 +169,7 @@ impl<'a> Runner<'a> {
 
     /// Takes the next batch through every drawing, and says whether the run goes on.
     fn advance(&mut self, feed: &mut Feed) -> Result<bool> {
-        let calls = feed.calls();
+        let (calls, frame) = (feed.calls(), self.drawings[0].frames.current());
         let batch = feed.next_batch()?;
         self.classifier.read(batch);
         let ended = self.workers.map(&mut self.drawings, |drawing| {
@@ -169,15 +180,11 @@ impl<'a> Runner<'a> {
             ended.map_err(|error| error.in_log(self.log.name(), drawing.frames.current(), drawing.call))
         });
         let ended = ended.into_iter().collect::<Result<Vec<_>>>()?;
-        let Some(frames) = ended.into_iter().collect::<Option<Vec<_>>>() else {
-            return Ok(batch.is_some());
-        };
-        if self.drawings[0].selects(&frames[0]) {
-            self.queue(&frames)?;
+        if let Some(frames) = ended.into_iter().collect::<Option<Vec<_>>>() {
+            self.take(&frames)?;
         }
-        self.report_classified()?;
-        if self.log.is_live() {
-            self.report_early()?;
+        if self.drawings[0].frames.current() == frame {
+            return Ok(batch.is_some());
         }
 
         let observers = self.drawings.iter().flat_map(|drawing| &drawing.observers);
@@ -197,7 +204,16 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Takes the figures of a frame from each drawing.
+    /// Takes the next frame from each drawing.
+    fn take(&mut self, frames: &[Frame]) -> Result<()> {
+        self.frames_taken = frames[0].index + 1;
+        if self.drawings[0].schedule.selects(frames[0].index) {
+            self.queue(frames)?;
+        }
+        self.report_classified()?;
+        if self.log.is_live() { self.report_early() } else { Ok(()) }
+    }
+
     fn queue(&mut self, frames: &[Frame]) -> Result<()> {
         let figures = |member: &Member| {
             let frame = &frames[member.drawing];
@@ -228,7 +244,7 @@ impl<'a> Runner<'a> {
 
     /// Adds the waiting frames that have been classified to each chip's sums.
     fn report_classified(&mut self) -> Result<()> {
-        while let Some(class) = self.classifier.next_class() {
+        while let Some(class) = self.classifier.next_class_before(self.frames_taken) {
             if self.waiting.front().is_none_or(|reports| reports[0].index != class.index) {
                 continue;
             }

@@ -33,7 +33,16 @@ impl Default for Schedule {
 impl Schedule {
     /// The first wanted frame that is not before this one.
     pub fn next_wanted(&self, frame: u64) -> Option<u64> {
-        let (frame, every) = (frame.max(self.first), self.every.get());
+        self.next_selected(frame.max(self.first))
+    }
+
+    /// Whether a frame is wanted, or once was.
+    pub fn selects(&self, frame: u64) -> bool {
+        self.next_selected(frame) == Some(frame)
+    }
+
+    fn next_selected(&self, frame: u64) -> Option<u64> {
+        let every = self.every.get();
         match &self.frames {
             None => frame.checked_next_multiple_of(every),
             Some(frames) if every == 1 => frames.first_from(frame),

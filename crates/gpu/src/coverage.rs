@@ -45,13 +45,24 @@ impl CoverageRecorder {
         for event in &batch.events {
             self.commands += usize::from(event.work.takes_time());
             match &event.work {
-                Work::Surface(surface) if surface.window => _ = self.windows.insert(surface.id, *surface),
-                Work::Surface(Surface { id, .. }) | Work::DeleteSurface(id) => _ = self.windows.remove(id),
                 Work::Clear(clear) => self.mark(Some(clear.access), &clear.primitives, &mut reader),
                 Work::Draw(draw) => self.mark(Some(draw.access), &draw.primitives, &mut reader),
                 Work::Continue(primitives) => self.mark(None, primitives, &mut reader),
-                _ => {}
+                work => self.keep_track(work),
             }
+        }
+    }
+
+    /// Takes a batch of a frame whose coverage is not wanted.
+    pub fn follow(&mut self, batch: &Batch) {
+        batch.events.iter().for_each(|event| self.keep_track(&event.work));
+    }
+
+    fn keep_track(&mut self, work: &Work) {
+        match work {
+            Work::Surface(surface) if surface.window => _ = self.windows.insert(surface.id, *surface),
+            Work::Surface(Surface { id, .. }) | Work::DeleteSurface(id) => _ = self.windows.remove(id),
+            _ => {}
         }
     }
 

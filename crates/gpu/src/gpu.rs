@@ -6,11 +6,12 @@ use crate::frame::{Frame, Hashes, Pictures, View};
 use crate::last_draw::LastDraw;
 use crate::numbering::Numbering;
 use crate::options::Options;
-use crate::scheduler::{Fork, Scheduler};
+use crate::scheduler::{Costed, Scheduler};
 use fillrate_chip::{Chip, ScanoutFilter};
 use fillrate_frontend::{Frontend, Job, Overrides};
-use fillrate_stream::{Command, FrameCounter, Image, Present, QueryId, TextureFormat, TextureLevel, Warning};
+use fillrate_stream::{Command, FrameCounter, Image, Present, QueryId, TextureFormat, TextureLevel, Warning, Warnings};
 use fillrate_timing::FrameEnd;
+use std::collections::VecDeque;
 use std::fmt;
 
 /// A chip that takes commands one at a time.
@@ -24,6 +25,20 @@ pub struct Gpu {
     numbering: Numbering,
     keeps_draws: bool,
     last_draw: Option<LastDraw>,
+    /// The frames that lack only their costs, oldest first, each with the numbers of its draws.
+    drawn: VecDeque<(Frame, Numbering)>,
+    /// For each chip, what the cost half has said of the frames that were handed over.
+    cost_warnings: Vec<Warnings>,
+}
+
+/// A frame that has been drawn, and may not yet be costed: see [`Gpu::submit_ahead`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Drawn {
+    /// Its number, from 0.
+    pub index: u64,
+    /// What [`Frame::exact`] will be.
+    pub exact: bool,
 }
 
 impl fmt::Debug for Gpu {
@@ -53,11 +68,19 @@ impl Gpu {
             numbering: Numbering::default(),
             keeps_draws: options.keep_draws,
             last_draw: None,
+            drawn: VecDeque::new(),
+            cost_warnings: vec![Warnings::default(); chips.len()],
         })
     }
 
     /// Takes the next command, and gives the frame if that ends one.
     pub fn submit(&mut self, command: &Command) -> Result<Option<Frame>, Error> {
+        Ok(self.submit_ahead(command)?.and_then(|_| self.next_frame()))
+    }
+
+    /// The same without waiting for the frame's costs, so that several frames can be costed at once. Each must then be
+    /// fetched with [`next_frame`](Self::next_frame).
+    pub fn submit_ahead(&mut self, command: &Command) -> Result<Option<Drawn>, Error> {
         match *command {
             Command::Call(call) => self.scheduler.next.call = Some(call),
             Command::DrawNumber(number) => self.numbering.set(self.scheduler.next.draw, number),
@@ -77,6 +100,30 @@ impl Gpu {
         }
         let (index, call) = (self.frames.current(), self.scheduler.next.call);
         Ok(self.frames.advance(command).then(|| self.end_frame(index, FrameEnd::Present { call })))
+    }
+
+    /// Waits for the oldest frame that has ended and was not yet handed over, if there is one.
+    pub fn next_frame(&mut self) -> Option<Frame> {
+        let (mut frame, numbering) = self.drawn.pop_front()?;
+        let Costed { costs, warnings, coverage } = self.scheduler.take_costed()?;
+        for (all, new) in self.cost_warnings.iter_mut().zip(warnings) {
+            new.iter().for_each(|warning| all.absorb(warning));
+        }
+        (frame.costs, frame.coverage) = (costs, coverage);
+        frame.costs.iter_mut().for_each(|cost| cost.unsound |= frame.unsound);
+        frame.unsound = frame.costs[0].unsound;
+        let costed = frame.costs.iter_mut().flat_map(|cost| &mut cost.draws).map(|draw| &mut draw.index);
+        let covered = frame.coverage.iter_mut().map(|coverage| &mut coverage.draw);
+        for index in costed.chain(covered).chain(frame.probed.iter_mut().map(|fragment| &mut fragment.draw)) {
+            *index = numbering.number(*index);
+        }
+        tracing::debug!(frame.index, triangles = frame.stats().triangles, cycles = frame.stats().cycles, "frame");
+        Some(frame)
+    }
+
+    /// By how many frames it pays to let [`next_frame`](Self::next_frame) lag: 0 on one thread, and more with more.
+    pub fn useful_lag(&self) -> usize {
+        self.scheduler.frames_costed_at_once()
     }
 
     /// Waits for a query's result, which is charged as a [`Command::ReadQuery`] is: the fragments that passed, or for a
@@ -107,42 +154,37 @@ impl Gpu {
 
     /// Ends the stream. Drawing after the last present is a last frame.
     pub fn finish(&mut self) -> Result<Option<Frame>, Error> {
-        let index = self.frames.current();
-        let ends = self.frames.is_open() && self.frames.advance(&Command::Present(Present::default()));
-        Ok(ends.then(|| self.end_frame(index, FrameEnd::EndOfStream)))
+        Ok(self.finish_ahead().and_then(|_| self.next_frame()))
     }
 
-    fn end_frame(&mut self, index: u64, end: FrameEnd) -> Frame {
-        let (view, is_costed) = (self.view(), self.scheduler.effort() == Effort::Full);
-        let (hashed, color) = (view.filter(|_| self.hashes && is_costed), view.map(|view| view.color));
-        let (mut costs, hashes) =
-            self.scheduler.end_frame(end, |surfaces, fork| hashed.map(|view| view.hashes(surfaces, fork)));
+    /// The same without waiting for that frame's costs.
+    pub fn finish_ahead(&mut self) -> Option<Drawn> {
+        let index = self.frames.current();
+        let ends = self.frames.is_open() && self.frames.advance(&Command::Present(Present::default()));
+        ends.then(|| self.end_frame(index, FrameEnd::EndOfStream))
+    }
+
+    fn end_frame(&mut self, index: u64, end: FrameEnd) -> Drawn {
+        self.scheduler.end_frame(end);
+        let (color, is_costed) = (self.view().map(|view| view.color), self.scheduler.effort() == Effort::Full);
         let exact = self.scheduler.take_exactness() && is_costed;
-        let hashes = hashes.filter(|_| !self.has_stale_pictures());
-        let unsound = self.frontend.end_frame();
-        costs.iter_mut().for_each(|cost| cost.unsound |= unsound);
-        let (mut probed, probed_details): (Vec<_>, _) = self.scheduler.take_probed().into_iter().unzip();
-        let numbering = std::mem::take(&mut self.numbering);
-        let costed = costs.iter_mut().flat_map(|cost| &mut cost.draws).map(|draw| &mut draw.index);
-        let mut coverage = self.scheduler.take_coverage();
-        let covered = coverage.iter_mut().map(|coverage| &mut coverage.draw);
-        for index in costed.chain(covered).chain(probed.iter_mut().map(|fragment| &mut fragment.draw)) {
-            *index = numbering.number(*index);
-        }
-        tracing::debug!(index, triangles = costs[0].stats.triangles, cycles = costs[0].stats.cycles, "frame");
-        Frame {
+        let hashes = (self.hashes && is_costed).then(|| self.hashes()).flatten();
+        let (probed, probed_details) = self.scheduler.take_probed().into_iter().unzip();
+        let frame = Frame {
             index,
             size: color.map_or((0, 0), |color| (color.pixels().width, color.pixels().height)),
             color_bits: color.map_or(0, |color| 8 * color.pixel_bytes()),
             samples: color.map_or(1, |color| color.samples.count()),
-            unsound: costs[0].unsound,
+            unsound: self.frontend.end_frame(),
             exact,
-            costs,
+            costs: Vec::new(),
             hashes,
-            coverage,
+            coverage: Vec::new(),
             probed,
             probed_details,
-        }
+        };
+        self.drawn.push_back((frame, std::mem::take(&mut self.numbering)));
+        Drawn { index, exact }
     }
 
     fn view(&self) -> Option<View> {
@@ -160,12 +202,13 @@ impl Gpu {
     /// The hashes of what [`pictures`](Self::pictures) would give, for less work.
     pub fn hashes(&mut self) -> Option<Hashes> {
         let view = self.view().filter(|_| self.scheduler.draws_pictures() && !self.has_stale_pictures())?;
-        Some(view.hashes(self.scheduler.surfaces(), Fork::Serial))
+        Some(self.scheduler.look(|surfaces, fork| view.hashes(surfaces, fork)))
     }
 
-    /// All warnings so far, for the chip of this index (0 unless there are variants).
+    /// All warnings so far, for the chip of this index (0 unless there are variants). Those about memory come with
+    /// their frame.
     pub fn warnings(&self, variant: usize) -> Vec<Warning> {
-        [self.frontend.warnings(), self.scheduler.warnings(variant)].concat()
+        [self.frontend.warnings(), self.cost_warnings.get(variant).map_or(&[], Warnings::list)].concat()
     }
 
     /// The latest draw or pixel rectangle, once, if [`Options::keep_draws`] is on.

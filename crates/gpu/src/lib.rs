@@ -25,7 +25,7 @@ pub use fillrate_stream::{Warning, WarningKind};
 pub use fillrate_timing::{DepthForm, DrawCost, DrawKind, FrameCost, HeatMaps, Map};
 pub use fillrate_transform::TransformedVertex;
 pub use frame::{Frame, Hashes, Pictures};
-pub use gpu::Gpu;
+pub use gpu::{Drawn, Gpu};
 pub use last_draw::LastDraw;
 pub use numbering::Numbering;
 pub use options::Options;

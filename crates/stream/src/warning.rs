@@ -127,17 +127,32 @@ impl Warnings {
     /// Counts one occurrence in the current frame. A message keeps the kind that it first had.
     pub fn add(&mut self, kind: WarningKind, message: &str) {
         self.frame_is_unsound |= kind.is_unsound();
-        let index = match self.index.get(message) {
-            Some(&index) => index,
-            None if self.list.len() < MAX_MESSAGES => self.index_of(kind, message.to_owned()),
-            None => self.index_of(kind, format!("further warnings of the kind {kind}, too many to list")),
-        };
-        self.list[index].count += 1;
+        self.count(kind, message, (self.frame, self.call), 1);
     }
 
-    fn index_of(&mut self, kind: WarningKind, message: String) -> usize {
+    /// Adds a warning that was collected elsewhere, of later frames than those here.
+    pub fn absorb(&mut self, warning: &Warning) {
+        self.count(warning.kind, &warning.message, (warning.first_frame, warning.first_call), warning.count);
+    }
+
+    /// Gives all warnings so far, oldest first, and forgets them.
+    pub fn take(&mut self) -> Vec<Warning> {
+        self.index.clear();
+        std::mem::take(&mut self.list)
+    }
+
+    fn count(&mut self, kind: WarningKind, message: &str, place: (u64, Option<u64>), times: u64) {
+        let index = match self.index.get(message) {
+            Some(&index) => index,
+            None if self.list.len() < MAX_MESSAGES => self.index_of(kind, message.to_owned(), place),
+            None => self.index_of(kind, format!("further warnings of the kind {kind}, too many to list"), place),
+        };
+        self.list[index].count += times;
+    }
+
+    fn index_of(&mut self, kind: WarningKind, message: String, (first_frame, first_call): (u64, Option<u64>)) -> usize {
         *self.index.entry(message).or_insert_with_key(|message| {
-            let (first_frame, first_call, unsound) = (self.frame, self.call, kind.is_unsound());
+            let unsound = kind.is_unsound();
             self.list.push(Warning { kind, message: message.clone(), count: 0, first_frame, first_call, unsound });
             self.list.len() - 1
         })

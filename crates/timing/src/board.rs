@@ -46,6 +46,11 @@ impl Board {
         }
     }
 
+    /// Takes the next batch of a frame that is not costed here. That frame's cost then means nothing.
+    pub fn follow(&mut self, batch: &Batch) {
+        self.chips.iter_mut().for_each(|(_, chip)| chip.follow(&batch.events));
+    }
+
     /// Gives the frame's cost for each variant.
     pub fn end_frame(&mut self, end: FrameEnd) -> Vec<FrameCost> {
         let times: Vec<_> = self.chips.iter_mut().map(|(_, chip)| chip.finish_drawing()).collect();
@@ -68,9 +73,9 @@ impl Board {
         slowest.into_iter().map(of_variant).collect()
     }
 
-    /// All warnings so far.
-    pub fn warnings(&self) -> &[Warning] {
-        self.chips[0].1.warnings()
+    /// The warnings since the last call. The first chip speaks for all.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        self.chips.iter_mut().map(|(_, chip)| chip.take_warnings()).reduce(|first, _| first).unwrap_or_default()
     }
 }
 

@@ -101,6 +101,19 @@ impl Renderer {
         }
     }
 
+    /// Takes the next batch of a frame that is not costed here. It follows only what later frames depend on: what is
+    /// in video memory, and what the monitor shows.
+    pub fn follow(&mut self, events: &[Event]) {
+        for Event { call, work } in events {
+            self.units.warnings.call = *call;
+            match work {
+                Work::Clear(clear) => self.use_surfaces(clear.access.surfaces()),
+                Work::Draw(draw) => self.leave_out(draw.access.surfaces(), &draw.textures),
+                work => self.keep_track(work),
+            }
+        }
+    }
+
     /// Completes the frame's drawing, and gives the time of that for each chip.
     pub fn finish_drawing(&mut self) -> Vec<CoreClocks> {
         self.check_room();
@@ -133,9 +146,9 @@ impl Renderer {
         costs
     }
 
-    /// All warnings so far.
-    pub fn warnings(&self) -> &[Warning] {
-        self.units.warnings.list()
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        self.units.warnings.take()
     }
 
     /// Returns the kind of the command that this work completes, if that takes time.
@@ -144,34 +157,53 @@ impl Renderer {
             tiler.prepare_for(work, &mut self.units);
         }
         match work {
-            Work::Surface(surface) => {
-                let forced = self.chip.display.buffers;
-                let buffers = if forced > 0 && surface.buffers > 1 { forced } else { surface.buffers };
-                self.units.memory.define_surface(&Surface { buffers, ..*surface });
-                if let Some(heat) = &mut self.units.heat {
-                    heat.note_surface(surface.width, surface.height);
-                }
-                if surface.window {
-                    self.show(surface.id);
-                }
+            Work::Continue(primitives) => self.continue_draw(primitives, reader),
+            Work::Query(query) => queries::perform(*query, &mut self.units),
+            Work::UploadPalette(bytes) => Some(self.upload_bytes(*bytes)),
+            Work::UploadGeometry(bytes) => Some(self.upload_geometry(*bytes)),
+            Work::Transfer(transfer) => Some(self.transfer(transfer)),
+            Work::Resolve(id) => Some(self.resolve(*id)),
+            Work::Clear(clear) => Some(self.clear(clear, reader)),
+            Work::Draw(draw) => self.draw(draw, reader),
+            Work::Surface(_)
+            | Work::DeleteSurface(_)
+            | Work::Texture(_)
+            | Work::DeleteTexture(_)
+            | Work::Skipped(_) => {
+                self.keep_track(work);
+                None
             }
+        }
+    }
+
+    /// Carries out work that costs nothing, and passes over the rest.
+    fn keep_track(&mut self, work: &Work) {
+        match work {
+            Work::Surface(surface) => self.define_surface(surface),
             Work::DeleteSurface(id) => self.units.memory.delete_surface(*id),
             Work::Texture(level) => self.units.memory.define_texture(level),
             Work::DeleteTexture(id) => self.units.memory.delete_texture(*id),
-            Work::Continue(primitives) => return self.continue_draw(primitives, reader),
-            Work::Query(query) => return queries::perform(*query, &mut self.units),
-            Work::UploadPalette(bytes) => return Some(self.upload_bytes(*bytes)),
-            Work::UploadGeometry(bytes) => return Some(self.upload_geometry(*bytes)),
-            Work::Transfer(transfer) => return Some(self.transfer(transfer)),
-            Work::Resolve(id) => return Some(self.resolve(*id)),
-            Work::Clear(clear) => return Some(self.clear(clear, reader)),
-            Work::Draw(draw) => return self.draw(draw, reader),
-            Work::Skipped(Skipped { surfaces, textures }) => {
-                self.use_surfaces(*surfaces);
-                self.bind_textures(textures);
-            }
+            Work::Skipped(Skipped { surfaces, textures }) => self.leave_out(*surfaces, textures),
+            _ => {}
         }
-        None
+    }
+
+    fn define_surface(&mut self, surface: &Surface) {
+        let forced = self.chip.display.buffers;
+        let buffers = if forced > 0 && surface.buffers > 1 { forced } else { surface.buffers };
+        self.units.memory.define_surface(&Surface { buffers, ..*surface });
+        if let Some(heat) = &mut self.units.heat {
+            heat.note_surface(surface.width, surface.height);
+        }
+        if surface.window {
+            self.show(surface.id);
+        }
+    }
+
+    /// Takes a draw that is not costed.
+    fn leave_out(&mut self, surfaces: [Option<SurfaceId>; 2], textures: &[TextureId]) {
+        self.use_surfaces(surfaces);
+        self.bind_textures(textures);
     }
 
     fn draw(&mut self, draw: &Draw, reader: &mut BlockReader<'_>) -> Option<DrawKind> {
@@ -301,7 +333,7 @@ impl Renderer {
     }
 
     fn bind(&mut self, access: Access, purpose: Purpose) -> Access {
-        self.use_surfaces([access.color, access.depth].map(|buffer| Some(buffer?.surface)));
+        self.use_surfaces(access.surfaces());
         self.units.memory.bind_target(access, purpose)
     }
 

@@ -73,6 +73,11 @@ impl Classifier {
         self.classes.pop_front()
     }
 
+    /// The same, unless that frame is `end` or a later one.
+    pub fn next_class_before(&mut self, end: u64) -> Option<Class> {
+        self.classes.front().is_some_and(|class| class.index < end).then(|| self.next_class()).flatten()
+    }
+
     /// The plainly different phases so far; none if there is only one.
     pub fn phases(&self) -> Vec<Phase> {
         self.phases.list()

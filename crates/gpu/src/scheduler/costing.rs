@@ -1,11 +1,20 @@
 //! The cost half: one drawing, costed for any number of chips.
 
-use super::threads::Fork;
-use crate::coverage::CoverageRecorder;
+use super::threads::Threads;
+use crate::coverage::{Coverage, CoverageRecorder};
 use fillrate_activity::Batch;
 use fillrate_chip::Chip;
 use fillrate_stream::Warning;
 use fillrate_timing::{Board, Detail, FrameCost, FrameEnd};
+
+/// What the cost half makes of a frame.
+#[derive(Debug)]
+pub(crate) struct Costed {
+    /// For each chip.
+    pub costs: Vec<FrameCost>,
+    pub warnings: Vec<Vec<Warning>>,
+    pub coverage: Vec<Coverage>,
+}
 
 #[derive(Debug)]
 pub(crate) struct Costing {
@@ -13,7 +22,7 @@ pub(crate) struct Costing {
     boards: Vec<Board>,
     /// The board of each chip.
     board_of: Vec<usize>,
-    pub coverage: Option<CoverageRecorder>,
+    coverage: Option<CoverageRecorder>,
 }
 
 impl Costing {
@@ -35,19 +44,33 @@ impl Costing {
         }
     }
 
-    pub fn consume(&mut self, batch: &Batch, fork: Fork) {
+    /// How many parts of it can work side by side.
+    pub fn boards(&self) -> usize {
+        self.boards.len()
+    }
+
+    pub fn consume(&mut self, batch: &Batch, threads: &Threads) {
         let _span = tracing::trace_span!("cost").entered();
-        fork.for_each(&mut self.boards, |board| board.consume(batch));
+        match &mut self.boards[..] {
+            [only] => only.consume(batch),
+            boards => threads.install(|fork| fork.for_each(boards, |board| board.consume(batch))),
+        }
         self.coverage.iter_mut().for_each(|recorder| recorder.consume(batch));
     }
 
-    /// Gives the frame's cost for each chip.
-    pub fn end_frame(&mut self, end: FrameEnd) -> Vec<FrameCost> {
-        let mut costs: Vec<_> = self.boards.iter_mut().map(|board| board.end_frame(end).into_iter()).collect();
-        self.board_of.iter().filter_map(|&board| costs[board].next()).collect()
+    /// Takes a batch of a frame that is costed elsewhere, or not at all.
+    pub fn follow(&mut self, batch: &Batch) {
+        self.boards.iter_mut().for_each(|board| board.follow(batch));
+        self.coverage.iter_mut().for_each(|recorder| recorder.follow(batch));
     }
 
-    pub fn warnings(&self, chip: usize) -> &[Warning] {
-        self.board_of.get(chip).map_or(&[], |&board| self.boards[board].warnings())
+    pub fn end_frame(&mut self, end: FrameEnd) -> Costed {
+        let mut costs: Vec<_> = self.boards.iter_mut().map(|board| board.end_frame(end).into_iter()).collect();
+        let warnings: Vec<_> = self.boards.iter_mut().map(Board::take_warnings).collect();
+        Costed {
+            costs: self.board_of.iter().filter_map(|&board| costs[board].next()).collect(),
+            warnings: self.board_of.iter().map(|&board| warnings[board].clone()).collect(),
+            coverage: self.coverage.as_mut().map(CoverageRecorder::end_frame).unwrap_or_default(),
+        }
     }
 }

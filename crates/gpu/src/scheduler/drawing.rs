@@ -73,10 +73,6 @@ impl Drawing {
         if let Some(target) = self.target {
             self.stale.drawn(target, batch, self.queue.is_empty());
         }
-        if self.effort != Effort::Full {
-            // The events alone keep track of what is in video memory.
-            batch.clear_blocks();
-        }
         if self.queue.is_empty() {
             self.occlusion.pending = false;
             self.queue.reset();

@@ -1,30 +1,31 @@
 //! Decides when each job runs, and on which thread.
 //!
 //! Clears and draws wait in a queue. It is drawn when it is full, when the frame ends, or when a job needs the pixels or
-//! texels that it will change or read. While one batch of it is drawn, the batch before is costed.
+//! texels that it will change or read. Each batch of it that is drawn goes on to be costed, beside the work that follows.
 
 mod costing;
 mod drawing;
 mod occlusion;
 mod queue;
+mod relay;
 mod stale;
 mod threads;
 
+pub(crate) use costing::Costed;
 pub(crate) use threads::Fork;
 
-use crate::coverage::{Coverage, CoverageRecorder};
 use crate::effort::Effort;
 use crate::error::Error;
 use crate::options::Options;
 use costing::Costing;
 use drawing::Drawing;
-use fillrate_activity::{Batch, Event, QueryId, Work};
+use fillrate_activity::{Event, QueryId, Work};
 use fillrate_chip::Chip;
 use fillrate_frontend::{Blit, BlitSource, BlitTarget, DrawJob, Job, Shape, SurfaceInfo};
 use fillrate_raster::{Origin, Outputs, Probed, ProbedFragment, Surfaces, Task, TextureStore};
 use fillrate_stream::SurfaceId;
-use fillrate_stream::Warning;
-use fillrate_timing::{Detail, DisplayMode, FrameCost, FrameEnd, check_display};
+use fillrate_timing::{Detail, DisplayMode, FrameEnd, check_display};
+use relay::Relay;
 use threads::Threads;
 
 /// The queue is drawn before its vertices could take more host memory than this.
@@ -38,28 +39,9 @@ const MAX_COPIED_BYTES: u64 = 256 << 10;
 /// A colour surface, and the depth surface that goes with it.
 type Target = (SurfaceId, Option<SurfaceId>);
 
-/// The two halves, and the record on its way from one to the other.
-struct Halves {
-    drawing: Drawing,
-    costing: Costing,
-    /// Drawn, but not yet costed.
-    drawn: Batch,
-    spare: Batch,
-}
-
-impl Halves {
-    /// Draws all that is queued, and costs all but its last batch.
-    fn drain(&mut self, fork: Fork) {
-        let Self { drawing, costing, drawn, spare } = self;
-        while !drawing.queue.is_empty() {
-            fork.join(|| costing.consume(drawn, fork), || drawing.draw_batch(spare, fork));
-            std::mem::swap(drawn, spare);
-        }
-    }
-}
-
 pub(crate) struct Scheduler {
-    halves: Halves,
+    drawing: Drawing,
+    relay: Relay,
     chips: Vec<Chip>,
     threads: Threads,
     /// The most that the vertices of the queued draws can take.
@@ -74,15 +56,12 @@ impl Scheduler {
     pub fn new(chips: &[Chip], options: &Options) -> Result<Self, Error> {
         let pictures = options.pictures || options.hashes || options.probe.is_some();
         let listed_draws = if options.per_draw { usize::MAX } else { options.costliest_draws };
+        let (detail, threads) = (Detail { listed_draws, heat_maps: options.heat_maps }, Threads::new(options.threads)?);
         Ok(Self {
-            halves: Halves {
-                drawing: Drawing::new(&chips[0], Outputs { pictures, probe: options.probe }),
-                costing: Costing::new(chips, Detail { listed_draws, heat_maps: options.heat_maps }, options.coverage),
-                drawn: Batch::default(),
-                spare: Batch::default(),
-            },
+            drawing: Drawing::new(&chips[0], Outputs { pictures, probe: options.probe }),
+            relay: Relay::new(&threads, || Costing::new(chips, detail, options.coverage))?,
             chips: chips.to_vec(),
-            threads: Threads::new(options.threads)?,
+            threads,
             queued_bytes: 0,
             lingering_bytes: 0,
             lingering_limit: MAX_LINGERING_BYTES.min(options.memory_limit / 4),
@@ -94,7 +73,7 @@ impl Scheduler {
         if self.must_flush_before(&job) {
             self.flush();
         }
-        let Drawing { raster, outputs, effort, stale, .. } = &mut self.halves.drawing;
+        let Drawing { raster, outputs, effort, stale, .. } = &mut self.drawing;
         stale.follow(&job);
         match job {
             Job::Record(work) => self.record(work)?,
@@ -116,12 +95,12 @@ impl Scheduler {
             }
             Job::Draw(job) => self.draw(job)?,
         }
-        self.lingering_bytes += self.halves.drawing.raster.textures.take_lingering();
+        self.lingering_bytes += self.drawing.raster.textures.take_lingering();
         Ok(())
     }
 
     fn must_flush_before(&self, job: &Job) -> bool {
-        let Drawing { raster, queue, target: queued_target, .. } = &self.halves.drawing;
+        let Drawing { raster, queue, target: queued_target, .. } = &self.drawing;
         let changes_target = |color, depth| queued_target.is_some_and(|queued| queued != target(color, depth));
         let conflicts = match job {
             Job::Record(_) | Job::CreateLevel(_) | Job::DeleteLevel(_) | Job::DeleteTexture(_) => false,
@@ -144,33 +123,29 @@ impl Scheduler {
             return Err(Error::NeedsPictures);
         }
         if let Shape::Pixels(pixels) = &mut job.shape {
-            fillrate_raster::fetch_values(pixels, &self.halves.drawing.raster.surfaces);
+            fillrate_raster::fetch_values(pixels, &self.drawing.raster.surfaces);
         }
         let (bytes, target) = (job.most_bytes(), target(&job.context.color, &job.context.depth));
         if self.queued_bytes + bytes > MAX_QUEUED_BYTES {
             self.flush();
         }
         self.queued_bytes += bytes;
-        let Drawing { raster, effort, stale, .. } = &mut self.halves.drawing;
+        let Drawing { raster, effort, stale, .. } = &mut self.drawing;
         let skipped = *effort == Effort::Skip;
         stale.draw(&job, skipped);
         // A query must be answered, rightly or not.
         if skipped && job.box_test.is_none() {
             let work = raster.skip_draw(&job);
-            self.halves.drawing.target = Some(target);
+            self.drawing.target = Some(target);
             return self.record(work);
         }
-        let (task, mut work) = raster.plan_draw(job, self.next);
-        if let (Work::Draw(draw), Effort::Draw | Effort::Skip) = (&mut work, effort) {
-            // It spares the vertex cache its work.
-            draw.vertices.indices = None;
-        }
+        let (task, work) = raster.plan_draw(job, self.next);
         self.queue(target, task, work)
     }
 
     fn queue(&mut self, target: Target, task: Task, work: Work) -> Result<(), Error> {
-        self.halves.drawing.target = Some(target);
-        self.halves.drawing.queue.push_task(task, &work);
+        self.drawing.target = Some(target);
+        self.drawing.queue.push_task(task, &work);
         self.record(work)
     }
 
@@ -183,17 +158,13 @@ impl Scheduler {
             self.chips.iter().try_for_each(|chip| check_display(chip, DisplayMode::of(surface, chip)))?;
         }
         self.next.draw += usize::from(work.takes_time());
-        if self.effort() != Effort::Full && matches!(work, Work::Transfer(_) | Work::Resolve(_)) {
-            // No later frame's cost depends on these.
-            return Ok(());
-        }
-        self.halves.drawing.occlusion.expect(&work);
-        self.halves.drawing.queue.push_event(Event { call: self.next.call, work });
+        self.drawing.occlusion.expect(&work);
+        self.drawing.queue.push_event(Event { call: self.next.call, work });
         Ok(())
     }
 
     fn blit(&mut self, blit: &Blit) {
-        let Drawing { raster, outputs, probed, .. } = &mut self.halves.drawing;
+        let Drawing { raster, outputs, probed, .. } = &mut self.drawing;
         fillrate_raster::blit(blit, &mut raster.surfaces, &mut raster.textures);
         if let (BlitTarget::Surface(id, rect), Some(pixel)) = (&blit.to, outputs.probe)
             && let Some(color) = raster.surfaces.sample_within(*id, pixel, *rect)
@@ -205,88 +176,90 @@ impl Scheduler {
     /// Draws all that is queued.
     fn flush(&mut self) {
         (self.queued_bytes, self.lingering_bytes) = (0, 0);
-        if !self.halves.drawing.queue.is_empty() {
-            self.threads.install(|fork| self.halves.drain(fork));
+        let Self { drawing, relay, threads, .. } = self;
+        if !drawing.queue.is_empty() {
+            threads.install(|fork| {
+                while !drawing.queue.is_empty() {
+                    let mut batch = relay.blank();
+                    drawing.draw_batch(&mut batch, fork);
+                    relay.pass(batch, drawing.effort == Effort::Full);
+                }
+            });
         }
     }
 
-    /// Draws and costs all that is left of the frame. `look` is given the surfaces while the last batch is costed.
-    pub fn end_frame<T: Send>(
-        &mut self,
-        end: FrameEnd,
-        look: impl FnOnce(&Surfaces, Fork) -> T + Send,
-    ) -> (Vec<FrameCost>, T) {
-        (self.queued_bytes, self.lingering_bytes, self.next.draw) = (0, 0, 0);
-        self.threads.install(|fork| {
-            self.halves.drain(fork);
-            let Halves { drawing, costing, drawn, .. } = &mut self.halves;
-            let cost = || {
-                costing.consume(drawn, fork);
-                drawn.clear();
-                costing.end_frame(end)
-            };
-            fork.join(cost, || look(&drawing.raster.surfaces, fork))
-        })
+    /// Draws all that is left of the frame. Its costing may go on until [`take_costed`](Self::take_costed).
+    pub fn end_frame(&mut self, end: FrameEnd) {
+        self.flush();
+        self.relay.end_frame(end);
+        self.next.draw = 0;
+    }
+
+    /// Waits for the costs of the oldest frame whose costs were not yet taken.
+    pub fn take_costed(&mut self) -> Option<Costed> {
+        self.relay.take()
+    }
+
+    pub fn frames_costed_at_once(&self) -> usize {
+        self.relay.width()
+    }
+
+    /// Gives the surfaces to work that runs on the threads.
+    pub fn look<T: Send>(&mut self, work: impl FnOnce(&Surfaces, Fork) -> T + Send) -> T {
+        self.flush();
+        let surfaces = &self.drawing.raster.surfaces;
+        self.threads.install(|fork| work(surfaces, fork))
     }
 
     /// A query's result, with all jobs so far carried out.
     pub fn query(&mut self, query: QueryId) -> Option<u64> {
-        if self.halves.drawing.occlusion.pending {
+        if self.drawing.occlusion.pending {
             self.flush();
         }
-        self.halves.drawing.occlusion.result(query)
+        self.drawing.occlusion.result(query)
     }
 
     /// Says whether nothing that was skipped has touched the counters since the last call.
     pub fn take_exactness(&mut self) -> bool {
-        self.halves.drawing.stale.take_exactness()
+        self.drawing.stale.take_exactness()
     }
 
     pub fn has_stale_pictures(&mut self) -> bool {
         self.flush();
-        self.draws_pictures() && self.halves.drawing.stale.any()
+        self.draws_pictures() && self.drawing.stale.any()
     }
 
     pub fn effort(&self) -> Effort {
-        self.halves.drawing.effort
+        self.drawing.effort
     }
 
     pub fn set_effort(&mut self, effort: Effort) {
-        self.halves.drawing.effort = effort;
+        self.drawing.effort = effort;
     }
 
     pub fn release_working_memory(&mut self) {
-        let Halves { drawing, drawn, spare, .. } = &mut self.halves;
-        if drawing.queue.is_empty() && drawn.events.is_empty() {
-            (drawing.queue, *drawn, *spare) = Default::default();
-        }
+        self.flush();
+        self.drawing.queue = Default::default();
+        self.relay.release();
     }
 
     pub fn draws_pictures(&self) -> bool {
-        self.halves.drawing.outputs.pictures
+        self.drawing.outputs.pictures
     }
 
     /// The surfaces, with all jobs so far carried out.
     pub fn surfaces(&mut self) -> &Surfaces {
         self.flush();
-        &self.halves.drawing.raster.surfaces
+        &self.drawing.raster.surfaces
     }
 
     /// The textures. Jobs that change them never wait in the queue.
     pub fn textures(&self) -> &TextureStore {
-        &self.halves.drawing.raster.textures
-    }
-
-    pub fn take_coverage(&mut self) -> Vec<Coverage> {
-        self.halves.costing.coverage.as_mut().map(CoverageRecorder::end_frame).unwrap_or_default()
+        &self.drawing.raster.textures
     }
 
     pub fn take_probed(&mut self) -> Vec<Probed> {
-        std::mem::take(&mut self.halves.drawing.probed)
-    }
-
-    pub fn warnings(&self, chip: usize) -> &[Warning] {
-        self.halves.costing.warnings(chip)
+        std::mem::take(&mut self.drawing.probed)
     }
 }
 

@@ -21,11 +21,11 @@ const MAX_GROUPS: usize = 32;
 const MAX_EVENTS: usize = 8192;
 /// A batch takes a quarter of the blocks that are left in the queue, within these bounds. Large batches keep the threads
 /// evenly loaded, and the last must be small, since nothing is drawn while it is costed.
-const BATCH_BLOCKS: [u64; 2] = [2 * 1024, 48 * 1024];
+const BATCH_BLOCKS: [u64; 2] = [2 * 1024, 16 * 1024];
 /// On one thread, a batch takes this many. Its record then stays in the processor's cache until it is costed.
 const SERIAL_BATCH_BLOCKS: u64 = 6 * 1024;
 /// A draw with more blocks than this goes on in the next batch, so that a batch's record stays small.
-const DRAW_BLOCKS: u64 = 64 * 1024;
+const DRAW_BLOCKS: u64 = 16 * 1024;
 
 #[derive(Debug)]
 struct Queued {

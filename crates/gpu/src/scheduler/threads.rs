@@ -4,14 +4,21 @@ use super::queue::MAX_BANDS;
 use crate::error::Error;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::Arc;
 
-pub(crate) struct Threads(Option<ThreadPool>);
+#[derive(Clone)]
+pub(crate) struct Threads(Option<Arc<ThreadPool>>);
 
 impl Threads {
     /// So many threads, or with 0, one for each core. More than there are bands would have nothing to do.
     pub fn new(count: usize) -> Result<Self, Error> {
-        let pool = (count != 1).then(|| ThreadPoolBuilder::new().num_threads(count.min(MAX_BANDS)).build());
+        let pool =
+            (count != 1).then(|| ThreadPoolBuilder::new().num_threads(count.min(MAX_BANDS)).build().map(Arc::new));
         pool.transpose().map(Self).map_err(|error| Error::Threads(error.to_string()))
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.as_ref().map_or(1, |pool| pool.current_num_threads())
     }
 
     /// Runs work on the threads.
