@@ -157,7 +157,7 @@ sections! {
     /// Texture formats and filters.
     Texture {
         /// Textures in one pass. A draw with more is charged for further passes.
-        per_pass: u32 => Pipes, Drawing, Whole(1, 8);
+        per_pass: u32 => Pipes, Traffic, Whole(1, 8);
         /// Texels along the longest side. Larger textures are reduced.
         max_size: u32 => Other, Drawing, PowerOfTwo(1, 4096);
         /// The most bits in a texel. Deeper textures are reduced.

@@ -78,6 +78,7 @@ impl Context {
             off_centre: self.color.samples.rotated,
             subpixel_bits,
             subpixel_truncate,
+            needs_color: true,
         }
     }
 }

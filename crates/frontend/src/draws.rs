@@ -155,7 +155,7 @@ impl Frontend {
             driver.immediate = draw.submission == Submission::Immediate;
             driver.through_runtime = draw.submission == Submission::Runtime;
         }
-        self.jobs.push(Job::Draw(DrawJob { context, shape, driver, box_test: None }));
+        self.jobs.push(Job::Draw(DrawJob { context, shape, driver, box_test: None, needs_color: true }));
         Ok(())
     }
 }

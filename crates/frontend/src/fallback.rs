@@ -153,10 +153,6 @@ fn bind(stage: &Stage, state: &State, store: &Textures, chip: &Chip, shortfalls:
         applies
     };
     warn(probes < stage.sampler.anisotropy.into(), "draws ask for more anisotropy than the chip has, and got its most");
-    warn(
-        textures > chip.texture.per_pass,
-        "draws use more textures than the chip takes in one pass; extra passes are charged, but drawn as one",
-    );
     let mip_mode = if stage.sampler.mipmap != Some(Filter::Linear)
         || chain.levels == 1
         || warn(

@@ -7,7 +7,7 @@ use fillrate_activity::{DriverWork, QueryId, Vertices, Work};
 use fillrate_stream::{
     Attribute, BlitEffects, Clear, Draw, Image, PixelKind, Rect, Space, SurfaceId, TextureId, TextureLevel,
 };
-use fillrate_transform::{Geometry, PixelQuad, TransformedVertex};
+use fillrate_transform::{DrawState, Geometry, PixelQuad, TransformedVertex};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -116,6 +116,8 @@ pub struct DrawJob {
     pub driver: DriverWork,
     /// It draws the faces of a box for this query.
     pub box_test: Option<QueryId>,
+    /// Its colours may matter. The rasterizer knows when they do not.
+    pub needs_color: bool,
 }
 
 /// What a draw draws. It is boxed, since a job is moved several times on its way.
@@ -181,9 +183,10 @@ impl DrawJob {
 
     /// Transforms, clips and lights it, and gives the indices of its triangles.
     pub fn add_to(&self, geometry: &mut Geometry) -> Range<usize> {
+        let state = DrawState { needs_color: self.needs_color, ..self.context.draw_state() };
         match &self.shape {
-            Shape::Primitives(draw) => geometry.add_draw(&self.context.draw_state(), draw),
-            Shape::Pixels(pixels) => geometry.add_quad(&self.context.draw_state(), &pixels.quad),
+            Shape::Primitives(draw) => geometry.add_draw(&state, draw),
+            Shape::Pixels(pixels) => geometry.add_quad(&state, &pixels.quad),
         }
     }
 

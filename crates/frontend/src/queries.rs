@@ -116,6 +116,7 @@ impl Frontend {
                     shape: Shape::Primitives(Box::new(faces)),
                     driver: self.sent_state.send(&self.state),
                     box_test: Some(id(query)),
+                    needs_color: true,
                 }));
             }
             (_, hull) => self.record_query(Query::Tested { query: id(query), visible: hull != Hull::Outside }),

@@ -45,7 +45,7 @@ impl Rasterizer {
     }
 
     /// Settles how the next draw uses the units. Its record has no primitives yet.
-    pub fn plan_draw(&mut self, job: DrawJob, origin: Origin) -> (Task, Work) {
+    pub fn plan_draw(&mut self, mut job: DrawJob, origin: Origin) -> (Task, Work) {
         let (pixels, depth) = (job.pixels().map(|pixels| pixels.kind), job.context.depth);
         let key = match self.last_key.upgrade() {
             Some(key) if pixels.is_none() && Arc::ptr_eq(&key.context, &job.context) => key,
@@ -56,6 +56,8 @@ impl Rasterizer {
                 key
             }
         };
+        let Outputs { pictures, probe } = self.outputs;
+        job.needs_color = key.alpha_test.is_some() || pictures && key.output.is_some() || probe.is_some();
         let samples = job.context.color.samples;
         let work = Work::Draw(activity::Draw {
             access: key.access(),

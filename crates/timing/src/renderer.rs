@@ -21,6 +21,9 @@ use fillrate_memory::{Lines, Memory, Overflow, Purpose, TexturePlace};
 use fillrate_stream::{Warning, WarningKind, Warnings};
 use std::ops::Range;
 
+const EXTRA_PASSES: &str =
+    "draws use more textures than the chip takes in one pass; extra passes are charged, but drawn as one";
+
 /// What a frame's cost holds besides its counters.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Detail {
@@ -59,6 +62,8 @@ pub(crate) struct Renderer {
     units: Units,
     /// The textures and the geometry of each pass of the latest draw.
     passes: Vec<(Range<usize>, GeometryWork)>,
+    /// The surfaces that it asked for and those that it got, until any other work is done.
+    bound: Option<(Access, Access)>,
     /// That draw is the test of a box.
     tests_box: bool,
     /// The surfaces did not fit at some clear or draw of this frame.
@@ -85,6 +90,7 @@ impl Renderer {
                 warnings: Warnings::default(),
             },
             passes: Vec::new(),
+            bound: None,
             tests_box: false,
             overflowed: false,
         }
@@ -117,7 +123,7 @@ impl Renderer {
     /// Completes the frame's drawing, and gives the time of that for each chip.
     pub fn finish_drawing(&mut self) -> Vec<CoreClocks> {
         self.check_room();
-        self.overflowed = false;
+        (self.overflowed, self.bound) = (false, None);
         if let Core::Tiler(tiler) = &mut self.core {
             tiler.end_frame(&mut self.units);
         }
@@ -155,6 +161,10 @@ impl Renderer {
     fn perform(&mut self, work: &Work, reader: &mut BlockReader<'_>) -> Option<DrawKind> {
         if let Core::Tiler(tiler) = &mut self.core {
             tiler.prepare_for(work, &mut self.units);
+        }
+        // A tiler binds surfaces of its own accord.
+        if !matches!((work, &self.core), (Work::Draw(_), Core::Immediate(_))) {
+            self.bound = None;
         }
         match work {
             Work::Continue(primitives) => self.continue_draw(primitives, reader),
@@ -207,7 +217,11 @@ impl Renderer {
     }
 
     fn draw(&mut self, draw: &Draw, reader: &mut BlockReader<'_>) -> Option<DrawKind> {
-        let access = self.bind(draw.access, Purpose::Draw);
+        let access = match self.bound {
+            Some((asked, given)) if asked == draw.access => given,
+            _ => self.bind(draw.access, Purpose::Draw),
+        };
+        self.bound = Some((draw.access, access));
         if let (Some(heat), None, None) = (&mut self.units.heat, access.color, access.depth) {
             heat.cover_any();
         }
@@ -229,6 +243,9 @@ impl Renderer {
     }
 
     fn bind_textures(&mut self, textures: &[TextureId]) {
+        if textures.len() > self.chip.texture.per_pass as usize {
+            self.units.warnings.add(WarningKind::Fallback, EXTRA_PASSES);
+        }
         let place = self.units.memory.bind_textures(textures);
         self.units.timelines.stats.residency.agp_draws +=
             u64::from(place >= TexturePlace::Host || place == TexturePlace::Agp);

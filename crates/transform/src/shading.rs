@@ -2,9 +2,10 @@
 
 use crate::assembler::Assembler;
 use crate::state::{DrawState, Layout};
+use crate::texgen::EyeVertex;
 use crate::triangles::Handle;
 use crate::wide::full_coverage;
-use fillrate_stream::Shading;
+use fillrate_stream::{BLACK, Shading};
 
 /// The handle of a vertex that has no slots yet.
 pub(crate) const UNSHADED: Handle = Handle::MAX;
@@ -28,13 +29,15 @@ impl Assembler<'_> {
     fn shade(&mut self, vertex: usize, back: bool) {
         let (unit, slots, layout) = (&self.unit, &mut *self.output.slots, &self.current.layout);
         let (window, [x, y]) = (self.scratch.windows[vertex], self.scratch.placed[vertex].snapped);
-        let eye = unit.eye_if_needed(vertex);
-        let [primary, [r, g, b, a]] = unit.colors(vertex, &eye, back);
+        let DrawState { state, needs_color, .. } = *self.current;
+        let eye =
+            if needs_color || !state.stages.is_empty() { unit.eye_if_needed(vertex) } else { EyeVertex::default() };
+        let [primary, [r, g, b, a]] = if needs_color { unit.colors(vertex, &eye, back) } else { [BLACK; 2] };
         slots.extend([[x as f32, y as f32, window[2], window[3]], primary]);
         if layout.secondary.is_some() {
             slots.push([r, g, b, unit.fog(vertex, &eye, window).unwrap_or(a)]);
         }
-        for stage in &self.current.state.stages {
+        for stage in &state.stages {
             slots.push(unit.texcoord(vertex, stage, &eye));
         }
         if layout.coverage.is_some() {

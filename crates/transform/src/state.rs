@@ -26,6 +26,8 @@ pub struct DrawState<'a> {
     pub subpixel_bits: u32,
     /// Positions are truncated to those bits, and not rounded.
     pub subpixel_truncate: bool,
+    /// Something depends on the vertices' colours. Otherwise they are not lit.
+    pub needs_color: bool,
 }
 
 /// Where each value lies among a vertex's slots. A slot is four floats.

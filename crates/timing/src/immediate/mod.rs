@@ -3,6 +3,7 @@
 mod pass;
 
 use crate::geometry::GeometryWork;
+use crate::pipes::PipeSetup;
 use crate::timeline::Packet;
 use crate::units::Units;
 use fearless_simd::{Level, dispatch};
@@ -15,27 +16,42 @@ use std::ops::Range;
 const TOO_LARGE_TO_HOLD: &str =
     "draws that need several passes cover more blocks than can be held, so their passes were charged part by part";
 
+/// The textures of a pass, those of its draw, and the samples that are textured as one pixel.
+type Texturing = (usize, usize, Option<[u32; 2]>);
+
 #[derive(Debug)]
 pub(crate) struct Immediate {
     /// The passes of the latest draw.
     passes: Vec<Pass>,
     /// That draw's blocks, while it comes in parts and has further passes to make over them.
     held: HeldBlocks,
+    /// The latest setup of the pipes, with what it was for. Most draws repeat it.
+    pipes: Option<(Texturing, PipeSetup)>,
     level: Level,
 }
 
 impl Immediate {
     pub fn new() -> Self {
-        Self { passes: Vec::new(), held: HeldBlocks::default(), level: Level::new() }
+        Self { passes: Vec::new(), held: HeldBlocks::default(), pipes: None, level: Level::new() }
     }
 
     /// Starts a draw, given the textures and the geometry of each of its passes.
     pub fn begin_draw(&mut self, draw: &Draw, access: Access, passes: &[(Range<usize>, GeometryWork)], units: &Units) {
         self.passes.clear();
-        self.passes.extend(passes.iter().map(|(textures, geometry)| {
-            let pipes = units.pipes.configure(textures.len(), draw.textures.len(), draw.multisample);
-            Pass::new(access, draw.hier_z, textures.clone(), pipes, *geometry, draw.all_primitives())
-        }));
+        for (textures, geometry) in passes {
+            let wanted = (textures.len(), draw.textures.len(), draw.multisample);
+            self.pipes.take_if(|(configured, _)| *configured != wanted);
+            let (_, pipes) =
+                self.pipes.get_or_insert_with(|| (wanted, units.pipes.configure(wanted.0, wanted.1, wanted.2)));
+            self.passes.push(Pass::new(
+                access,
+                draw.hier_z,
+                textures.clone(),
+                *pipes,
+                *geometry,
+                draw.all_primitives(),
+            ));
+        }
     }
 
     /// Takes the draw's next primitives, and returns whether they were its last. Each pass goes over the whole draw
