@@ -40,8 +40,8 @@ pub enum Work {
     Transfer(Transfer),
     /// Buffers were cleared.
     Clear(Clear),
-    /// Primitives were drawn.
-    Draw(Draw),
+    /// Primitives were drawn. It is boxed, since an event is moved several times on its way.
+    Draw(Box<Draw>),
     /// A draw was left out, in a frame that is not wanted.
     Skipped(Skipped),
     /// The samples of an antialiased window were averaged, to be shown.
@@ -53,6 +53,15 @@ pub enum Work {
 }
 
 impl Work {
+    /// The numbers of its primitives, if it is a clear or a draw or a part of one.
+    pub fn primitives_mut(&mut self) -> Option<&mut Range<u32>> {
+        match self {
+            Self::Clear(Clear { primitives, .. }) | Self::Continue(primitives) => Some(primitives),
+            Self::Draw(draw) => Some(&mut draw.primitives),
+            _ => None,
+        }
+    }
+
     /// Whether it takes time, and so has a place among the frame's draws.
     pub fn takes_time(&self) -> bool {
         use Work::*;

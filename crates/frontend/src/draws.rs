@@ -30,7 +30,7 @@ impl Frontend {
             .take_if(|_| clear.stencil_mask == 0 || !depth.is_some_and(|depth| has_stencil(depth, &self.chip)));
         let whole = drawable(color, depth.filter(|_| clear.depth.is_some() || clear.stencil.is_some()));
         let rect = clear.rect.map_or(whole, |rect| color.rescale(rect).intersection(whole));
-        self.jobs.push(Job::Clear(ClearJob { clear, color, depth, rect }));
+        self.jobs.push(Job::Clear(Box::new(ClearJob { clear, color, depth, rect })));
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use fillrate_transform::{DrawState, Geometry, PixelQuad, TransformedVertex};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// One step for the chip. Jobs take effect in order.
+/// One step for the chip. Jobs take effect in order. Large ones are boxed, since a job is moved several times.
 #[derive(Debug)]
 pub enum Job {
     /// Notes work for the cost half. Clears and draws need none: the rasterizer records them.
@@ -34,7 +34,7 @@ pub enum Job {
     /// Frees all levels of a texture.
     DeleteTexture(TextureId),
     /// Copies a rectangle.
-    Blit(Blit),
+    Blit(Box<Blit>),
     /// Leaves a window's picture, or a part of it, in its front buffer.
     Show {
         /// The window's colour surface.
@@ -45,7 +45,7 @@ pub enum Job {
         part: Option<Rect>,
     },
     /// Clears.
-    Clear(ClearJob),
+    Clear(Box<ClearJob>),
     /// Draws.
     Draw(DrawJob),
 }
@@ -120,7 +120,7 @@ pub struct DrawJob {
     pub needs_color: bool,
 }
 
-/// What a draw draws. It is boxed, since a job is moved several times on its way.
+/// What a draw draws.
 #[derive(Clone, Debug)]
 pub enum Shape {
     /// Points, lines or polygons.

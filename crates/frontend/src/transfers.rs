@@ -76,7 +76,7 @@ impl Frontend {
             let (from, to) = (BlitSource::Halved(larger), BlitTarget::Texture(smaller, smaller.log_rect));
             let stored = smaller.stored_rect(smaller.log_rect);
             self.jobs.extend([
-                Job::Blit(job::Blit { from, to, place: smaller.log_rect, effects: BlitEffects::default() }),
+                Job::Blit(Box::new(job::Blit { from, to, place: smaller.log_rect, effects: BlitEffects::default() })),
                 transfer(Place::Host, smaller.place(stored), stored),
             ]);
         }
@@ -188,7 +188,10 @@ impl Frontend {
             ],
             reads_destination: blit.effects.destination_key.is_some(),
         };
-        Some([Job::Blit(job::Blit { from, to, place, effects: blit.effects }), Job::Record(Work::Transfer(transfer))])
+        Some([
+            Job::Blit(Box::new(job::Blit { from, to, place, effects: blit.effects })),
+            Job::Record(Work::Transfer(transfer)),
+        ])
     }
 
     /// Looks up a rectangle, given in the log's pixels, that lies inside the source and is not empty. With it

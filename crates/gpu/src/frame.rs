@@ -1,7 +1,7 @@
 //! What a chip hands back.
 
 use crate::coverage::Coverage;
-use crate::scheduler::Fork;
+use crate::scheduler::Threads;
 use fearless_simd::{Level, dispatch};
 use fillrate_chip::ScanoutFilter;
 use fillrate_counters::Stats;
@@ -139,7 +139,7 @@ impl View {
         words.iter_mut().for_each(|word| *word &= DEPTH_BITS);
     }
 
-    pub fn hashes(&self, surfaces: &Surfaces, fork: Fork) -> Hashes {
+    pub fn hashes(&self, surfaces: &Surfaces, threads: &Threads) -> Hashes {
         const { assert!(cfg!(target_endian = "little"), "words are hashed as they lie in memory") };
         let _span = tracing::trace_span!("hash").entered();
         let of_color = || {
@@ -157,7 +157,7 @@ impl View {
             });
             (depth.digest(), stencil.digest())
         };
-        let ((depth, stencil), color) = fork.join(of_depth, of_color);
+        let ((depth, stencil), color) = threads.join(of_depth, of_color);
         Hashes { color, depth, stencil }
     }
 }

@@ -202,7 +202,8 @@ impl Gpu {
     /// The hashes of what [`pictures`](Self::pictures) would give, for less work.
     pub fn hashes(&mut self) -> Option<Hashes> {
         let view = self.view().filter(|_| self.scheduler.draws_pictures() && !self.has_stale_pictures())?;
-        Some(self.scheduler.look(|surfaces, fork| view.hashes(surfaces, fork)))
+        let threads = self.scheduler.threads.clone();
+        Some(view.hashes(self.scheduler.surfaces(), &threads))
     }
 
     /// All warnings so far, for the chip of this index (0 unless there are variants). Those about memory come with

@@ -59,7 +59,7 @@ impl Rasterizer {
         let Outputs { pictures, probe } = self.outputs;
         job.needs_color = key.alpha_test.is_some() || pictures && key.output.is_some() || probe.is_some();
         let samples = job.context.color.samples;
-        let work = Work::Draw(activity::Draw {
+        let work = Work::Draw(Box::new(activity::Draw {
             access: key.access(),
             multisample: (samples.method == Antialiasing::Multisample).then_some(samples.grid),
             vertices: job.vertices(),
@@ -72,7 +72,7 @@ impl Rasterizer {
             box_test: job.box_test,
             hier_z: key.depth.map(|plan| plan.hier_z_use).unwrap_or_default(),
             ..Default::default()
-        });
+        }));
         (self.task(Kind::Draw(key, job), depth, origin), work)
     }
 

@@ -51,10 +51,7 @@ impl Costing {
 
     pub fn consume(&mut self, batch: &Batch, threads: &Threads) {
         let _span = tracing::trace_span!("cost").entered();
-        match &mut self.boards[..] {
-            [only] => only.consume(batch),
-            boards => threads.install(|fork| fork.for_each(boards, |board| board.consume(batch))),
-        }
+        threads.for_each(&mut self.boards, |board| board.consume(batch));
         self.coverage.iter_mut().for_each(|recorder| recorder.consume(batch));
     }
 

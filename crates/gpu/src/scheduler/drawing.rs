@@ -4,7 +4,7 @@ use super::Target;
 use super::occlusion::Occlusion;
 use super::queue::{Group, Queue, band_loads};
 use super::stale::Stale;
-use super::threads::Fork;
+use super::threads::Threads;
 use crate::effort::Effort;
 use fearless_simd::Level;
 use fillrate_activity::Batch;
@@ -51,19 +51,19 @@ impl Drawing {
 
     /// Draws the next batch of the queue, and leaves its record in `batch`. Nothing may be queued from then until the
     /// queue is empty.
-    pub fn draw_batch(&mut self, batch: &mut Batch, fork: Fork) {
-        trace_span!("transform").in_scope(|| fork.for_each(self.queue.untransformed(), Group::transform));
+    pub fn draw_batch(&mut self, batch: &mut Batch, threads: &Threads) {
+        trace_span!("transform").in_scope(|| threads.for_each(self.queue.untransformed(), Group::transform));
         batch.clear();
         // A probe must know which draw each fragment is of.
-        let list = self.queue.take_batch(&mut batch.events, self.outputs.probe.is_none(), fork);
+        let list = self.queue.take_batch(&mut batch.events, self.outputs.probe.is_none(), threads.count() == 1);
         if let Some((color, depth)) = self.target {
             let mut bands = self.raster.bands(color, depth, &mut batch.bands);
-            if fork == Fork::Parallel {
+            if threads.count() > 1 {
                 // With the heaviest first, the threads finish together.
                 let loads = band_loads(&list);
                 bands.sort_by_key(|band| Reverse(loads[band.index as usize]));
             }
-            trace_span!("raster").in_scope(|| fork.for_each(&mut bands, |band| band.draw(self.level, &list)));
+            trace_span!("raster").in_scope(|| threads.for_each(&mut bands, |band| band.draw(self.level, &list)));
             for (fragment, detail) in bands.into_iter().flat_map(|band| band.probed) {
                 self.probed.push((fragment, detail.filter(|_| self.probed.len() < MAX_DETAILS)));
             }

@@ -12,7 +12,7 @@ mod stale;
 mod threads;
 
 pub(crate) use costing::Costed;
-pub(crate) use threads::Fork;
+pub(crate) use threads::Threads;
 
 use crate::effort::Effort;
 use crate::error::Error;
@@ -26,7 +26,6 @@ use fillrate_raster::{Origin, Outputs, Probed, ProbedFragment, Surfaces, Task, T
 use fillrate_stream::SurfaceId;
 use fillrate_timing::{Detail, DisplayMode, FrameEnd, check_display};
 use relay::Relay;
-use threads::Threads;
 
 /// The queue is drawn before its vertices could take more host memory than this.
 const MAX_QUEUED_BYTES: u64 = 256 << 20;
@@ -43,7 +42,7 @@ pub(crate) struct Scheduler {
     drawing: Drawing,
     relay: Relay,
     chips: Vec<Chip>,
-    threads: Threads,
+    pub threads: Threads,
     /// The most that the vertices of the queued draws can take.
     queued_bytes: u64,
     lingering_bytes: u64,
@@ -105,10 +104,10 @@ impl Scheduler {
         let conflicts = match job {
             Job::Record(_) | Job::CreateLevel(_) | Job::DeleteLevel(_) | Job::DeleteTexture(_) => false,
             Job::CreateSurface { .. } | Job::WidenDepth(_) | Job::DeleteSurface(_) | Job::Show { .. } => true,
-            Job::Blit(Blit { from: BlitSource::Surface(..), .. } | Blit { to: BlitTarget::Surface(..), .. }) => true,
-            Job::Blit(Blit { to: BlitTarget::Texture(level, _), .. }) => {
-                raster.textures.bytes_in_use(level.name) > MAX_COPIED_BYTES
-            }
+            Job::Blit(blit) => match (&blit.from, &blit.to) {
+                (BlitSource::Surface(..), _) | (_, BlitTarget::Surface(..)) => true,
+                (_, BlitTarget::Texture(level, _)) => raster.textures.bytes_in_use(level.name) > MAX_COPIED_BYTES,
+            },
             Job::Clear(clear) => changes_target(&clear.color, &clear.depth),
             Job::Draw(draw) => {
                 let reads_surface = draw.pixels().is_some_and(|pixels| pixels.source.is_some());
@@ -176,15 +175,10 @@ impl Scheduler {
     /// Draws all that is queued.
     fn flush(&mut self) {
         (self.queued_bytes, self.lingering_bytes) = (0, 0);
-        let Self { drawing, relay, threads, .. } = self;
-        if !drawing.queue.is_empty() {
-            threads.install(|fork| {
-                while !drawing.queue.is_empty() {
-                    let mut batch = relay.blank();
-                    drawing.draw_batch(&mut batch, fork);
-                    relay.pass(batch, drawing.effort == Effort::Full);
-                }
-            });
+        while !self.drawing.queue.is_empty() {
+            let mut batch = self.relay.blank();
+            self.drawing.draw_batch(&mut batch, &self.threads);
+            self.relay.pass(batch, self.drawing.effort == Effort::Full);
         }
     }
 
@@ -202,13 +196,6 @@ impl Scheduler {
 
     pub fn frames_costed_at_once(&self) -> usize {
         self.relay.width()
-    }
-
-    /// Gives the surfaces to work that runs on the threads.
-    pub fn look<T: Send>(&mut self, work: impl FnOnce(&Surfaces, Fork) -> T + Send) -> T {
-        self.flush();
-        let surfaces = &self.drawing.raster.surfaces;
-        self.threads.install(|fork| work(surfaces, fork))
     }
 
     /// A query's result, with all jobs so far carried out.

@@ -2,8 +2,7 @@
 //!
 //! None of the sizes here moves a pixel or a counter.
 
-use super::threads::Fork;
-use fillrate_activity::{self as activity, BLOCK_SIDE, Event, Work};
+use fillrate_activity::{BLOCK_SIDE, Event, Work};
 use fillrate_raster::{BAND_ROWS, Primitives, Task};
 use fillrate_transform::{Geometry, Triangle};
 use std::collections::VecDeque;
@@ -145,24 +144,22 @@ impl Queue {
     /// Moves the next batch's events to `events`, and gives what is to be drawn for them.
     ///
     /// With `merge`, draws of one state become one item, so that small ones can fill a wave together.
-    pub fn take_batch(&mut self, events: &mut Vec<Event>, merge: bool, fork: Fork) -> Vec<Primitives<'_>> {
+    pub fn take_batch(&mut self, events: &mut Vec<Event>, merge: bool, is_serial: bool) -> Vec<Primitives<'_>> {
         let mut next = self.next.unwrap_or_else(|| {
             self.blocks_left =
                 self.groups[..self.in_use].iter().flat_map(|group| &group.tasks).map(|task| task.blocks).sum();
             Position::default()
         });
-        let mut room = match fork {
-            Fork::Serial => SERIAL_BATCH_BLOCKS,
-            Fork::Parallel => (self.blocks_left / 4).clamp(BATCH_BLOCKS[0], BATCH_BLOCKS[1]),
+        let mut room = if is_serial {
+            SERIAL_BATCH_BLOCKS
+        } else {
+            (self.blocks_left / 4).clamp(BATCH_BLOCKS[0], BATCH_BLOCKS[1])
         };
         let (mut list, mut primitive) = (Vec::<Taken>::new(), 0);
         while room > 0
             && let Some(mut event) = self.events.pop_front()
         {
-            if let Work::Clear(activity::Clear { primitives, .. })
-            | Work::Draw(activity::Draw { primitives, .. })
-            | Work::Continue(primitives) = &mut event.work
-            {
+            if let Some(primitives) = event.work.primitives_mut() {
                 let Group { tasks, geometry, .. } = &mut self.groups[next.group];
                 let (triangles, blocks) = tasks[next.task].take(geometry);
                 let (queued, first) = (&tasks[next.task], primitive);

@@ -3,7 +3,7 @@
 //! Most games never clear colour, and paint over it. The commands do not say whether they reach every pixel; the record
 //! of what was drawn does.
 
-use fillrate_activity::{BLOCK_SIDE, Batch, Clear, Draw, PixelMask, Work};
+use fillrate_activity::{Access, BLOCK_SIDE, Batch, PixelMask, Work};
 use fillrate_block::{Grid, within};
 use fillrate_frontend::SurfaceInfo;
 use fillrate_stream::{Rect, SurfaceId};
@@ -58,10 +58,15 @@ impl StaleColor {
         let Some((masks, surface)) = self.masks.get_mut(&id).zip(self.surfaces.get(&id)) else { return };
         let (columns, mut reader) = (grid(surface).columns(), batch.blocks());
         for event in &batch.events {
+            let mut begin = |access: &Access| self.overwrites = access.color.is_some() && !access.reads_color;
             let primitives = match &event.work {
-                Work::Clear(Clear { access, primitives, .. }) | Work::Draw(Draw { access, primitives, .. }) => {
-                    self.overwrites = access.color.is_some() && !access.reads_color;
-                    primitives
+                Work::Clear(clear) => {
+                    begin(&clear.access);
+                    &clear.primitives
+                }
+                Work::Draw(draw) => {
+                    begin(&draw.access);
+                    &draw.primitives
                 }
                 Work::Continue(primitives) => primitives,
                 _ => continue,

@@ -242,7 +242,7 @@ impl Renderer for Oracle {
             Job::CreateSurface { surface, .. } => self.create_surface(&surface),
             Job::CreateLevel(level) => self.textures.create_level(&level),
             Job::Blit(job) => blit(&job, &mut Surfaces::default(), &mut self.textures),
-            Job::Clear(job) => self.clear(job),
+            Job::Clear(job) => self.clear(*job),
             Job::Draw(job) => self.draw(job),
             _ => {}
         }
