@@ -192,7 +192,8 @@ mod tests {
         let mut controller = Controller::new(&Chip::load("tnt,memory.burst_length=4").unwrap());
         assert_eq!([1, 64, 65].map(|bytes| controller.request(READ, 0, bytes)), [64, 64, 128]);
         controller.drain();
-        assert_eq!((controller.stats.bytes.color_read, controller.stats.dram.data_clocks), (256, 16));
+        let stats = controller.take_stats();
+        assert_eq!((stats.bytes.color_read, stats.dram.data_clocks), (256, 16));
     }
 
     #[test]

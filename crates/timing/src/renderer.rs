@@ -48,7 +48,7 @@ pub enum FrameEnd {
 /// How a chip gets from triangles to pixels.
 #[derive(Debug)]
 enum Core {
-    Immediate(Immediate),
+    Immediate(Box<Immediate>),
     Tiler(Box<Tiler>),
 }
 
@@ -80,7 +80,7 @@ impl Renderer {
             core: if chip.tiler.enabled {
                 Core::Tiler(Box::new(Tiler::new(chip)))
             } else {
-                Core::Immediate(Immediate::new())
+                Core::Immediate(Box::new(Immediate::new()))
             },
             units: Units {
                 pipes: Pipes::new(chip),

@@ -9,7 +9,7 @@ use crate::effort::Effort;
 use fearless_simd::Level;
 use fillrate_activity::Batch;
 use fillrate_chip::Chip;
-use fillrate_raster::{Outputs, Probed, Rasterizer};
+use fillrate_raster::{Band, Outputs, Probed, Rasterizer};
 use std::cmp::Reverse;
 use tracing::trace_span;
 
@@ -63,7 +63,8 @@ impl Drawing {
                 let loads = band_loads(&list);
                 bands.sort_by_key(|band| Reverse(loads[band.index as usize]));
             }
-            trace_span!("raster").in_scope(|| threads.for_each(&mut bands, |band| band.draw(self.level, &list)));
+            let draw = |band: &mut Band| trace_span!("band").in_scope(|| band.draw(self.level, &list));
+            trace_span!("raster").in_scope(|| threads.for_each(&mut bands, draw));
             for (fragment, detail) in bands.into_iter().flat_map(|band| band.probed) {
                 self.probed.push((fragment, detail.filter(|_| self.probed.len() < MAX_DETAILS)));
             }

@@ -2,10 +2,18 @@
 
 use super::oracle::Oracle;
 use super::random::{self, Focus};
-use super::{Product, antialiasing_chip, assert_same, levels, plain_chip, play};
+use super::{Product, Tally, antialiasing_chip, assert_same, levels, plain_chip, play};
 use fearless_simd::Level;
 use fillrate_chip::Chip;
 use std::ops::Range;
+
+fn assert_agrees(found: &Tally, expected: &Tally, what: &str) {
+    let counts = |tally: &Tally| (tally.covered, tally.written, tally.samples);
+    assert_eq!(counts(found), counts(expected), "{what}");
+    let missing = expected.tiles.difference(&found.tiles).find(|tile| !expected.stray_tiles.contains(tile));
+    let extra = found.tiles.difference(&expected.tiles).find(|tile| !expected.quad_tiles.contains(tile));
+    assert_eq!((missing, extra), (None, None), "{what}: a tile is missing, or is not needed");
+}
 
 fn check(focus: Focus, seeds: Range<u64>, chip: fn(u64) -> Chip) {
     let mut written = 0;
@@ -19,7 +27,7 @@ fn check(focus: Focus, seeds: Range<u64>, chip: fn(u64) -> Chip) {
             let (found, what) = (play(&commands, &chip, &mut product), format!("seed {seed} on {level:?}"));
             assert_eq!(product.tallies.len(), oracle.tallies.len(), "{what}: the number of draws");
             for (draw, (found, expected)) in product.tallies.iter().zip(&oracle.tallies).enumerate() {
-                assert_eq!(found, expected, "{what}, pictures {pictures}, draw {draw}");
+                assert_agrees(found, expected, &format!("{what}, pictures {pictures}, draw {draw}"));
             }
             if pictures {
                 assert_same(&found, &expected, &what);
@@ -57,4 +65,21 @@ fn antialiasing() {
 #[test]
 fn all_stages_together() {
     check(Focus::Everything, 500..540, plain_chip);
+}
+
+#[test]
+fn footprints_by_quads_are_close_to_the_tiles_that_pixels_read() {
+    let (mut read, mut missing, mut extra) = (0, 0, 0);
+    for seed in 600..640 {
+        let (commands, chip) = (random::stream(seed, Focus::Texturing), plain_chip(seed));
+        let (mut oracle, mut product) = (Oracle::new(&chip), Product::new(&chip, Level::new(), false));
+        play(&commands, &chip, &mut oracle);
+        play(&commands, &chip, &mut product);
+        for (found, exact) in product.tallies.iter().zip(&oracle.tallies).filter(|(_, it)| !it.quad_tiles.is_empty()) {
+            read += exact.tiles.len();
+            missing += exact.tiles.difference(&found.tiles).count();
+            extra += found.tiles.difference(&exact.tiles).count();
+        }
+    }
+    assert!(read > 2000 && 500 * missing < read && 30 * extra < read, "of {read}: {missing} missing, {extra} extra");
 }

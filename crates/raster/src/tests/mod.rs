@@ -20,9 +20,15 @@ struct Tally {
     covered: u32,
     written: u32,
     samples: u32,
-    /// The unit, face, level, column and row of each texture tile read. Columns and rows count modulo 4096 texels.
-    tiles: FxHashSet<(u8, u8, u8, i16, i16)>,
+    tiles: Tiles,
+    /// From the oracle alone, for units that go by quads: the tiles in the rectangle around each quad, and those that
+    /// perspective takes a pixel to just outside it.
+    quad_tiles: Tiles,
+    stray_tiles: Tiles,
 }
+
+/// The unit, face, level, column and row of texture tiles. Columns and rows count modulo 4096 texels.
+type Tiles = FxHashSet<(u8, u8, u8, i16, i16)>;
 
 const TILE_WRAP: i16 = 1023;
 

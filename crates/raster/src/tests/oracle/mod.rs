@@ -30,6 +30,7 @@ pub struct Oracle {
 }
 
 /// One sample of one triangle.
+#[derive(Clone, Copy)]
 struct Fragment<'a> {
     context: &'a Context,
     textures: &'a [Option<BoundTexture>],
@@ -38,9 +39,17 @@ struct Fragment<'a> {
     /// The offsets from the triangle's base vertex, times w.
     at: [f32; 2],
     w: f32,
+    /// The first and the last column of the pixels that the triangle covers in its 2x2 quad, and the same of rows.
+    quad: [[u32; 2]; 2],
 }
 
 impl Fragment<'_> {
+    /// The same triangle, at the middle of the quad's covered pixels.
+    fn middle_of_quad(&self) -> Self {
+        let (at, w) = self.setup.perspective(self.quad.map(|[first, last]| 128 * i64::from(first + last) + 128));
+        Self { at, w, ..*self }
+    }
+
     fn change(&self, slot: usize) -> Vec4 {
         self.setup.slots[slot].map(|[_, across, down]| self.at[0] * across + self.at[1] * down)
     }
@@ -191,18 +200,32 @@ impl Oracle {
             let depth = self.depth_over(&job, triangle, setup, vertices.map(|slots| slots[Layout::POSITION]));
             let ([left, right], [top, bottom]) = (triangle.columns.map(u32::from), triangle.rows.map(u32::from));
             let stipple = context.state.polygons.stipple.as_deref().filter(|_| triangle.filled);
+            let own = |pixel| job.pixels().map(|rect| (rect.kind, value_under(rect, pixel)));
+            let covers = |&[x, y]: &[u32; 2]| {
+                let pixel = [x, y];
+                let [column, row] = from_fn(|axis| pixel[axis] / samples.grid[axis] % 32);
+                (left..=right).contains(&x)
+                    && (top..=bottom).contains(&y)
+                    && setup.covers(place(pixel, samples.offset(pixel)))
+                    && stipple.is_none_or(|rows| rows[row as usize] >> column & 1 == 1)
+                    && own(pixel) != Some((PixelKind::Bitmap, 0))
+            };
             for y in top..=bottom {
                 self.ditherer.start_row(y);
-                for pixel in (left..=right).map(|x| [x, y]) {
-                    let (sample, [column, row]) =
-                        (place(pixel, samples.offset(pixel)), from_fn(|axis| pixel[axis] / samples.grid[axis] % 32));
-                    let own = job.pixels().map(|rect| (rect.kind, value_under(rect, pixel)));
-                    let stippled_out = stipple.is_some_and(|rows| rows[row as usize] >> column & 1 == 0);
-                    if setup.covers(sample) && !stippled_out && own != Some((PixelKind::Bitmap, 0)) {
-                        let (at, w) = setup.perspective(place(pixel, samples.shading_offset(pixel)));
-                        let fragment = Fragment { context, textures: &textures, setup, pixel, at, w };
-                        self.fragment(&fragment, triangle, depth(sample), own, &mut tally);
-                    }
+                for pixel @ [x, _] in (left..=right).map(|x| [x, y]).filter(covers) {
+                    let mates = [[x ^ 1, y], [x, y ^ 1], [x ^ 1, y ^ 1]].into_iter().filter(covers);
+                    let quad = mates.fold(pixel.map(|at| [at; 2]), |quad, mate| {
+                        from_fn(|axis| [quad[axis][0].min(mate[axis]), quad[axis][1].max(mate[axis])])
+                    });
+                    let (at, w) = setup.perspective(place(pixel, samples.shading_offset(pixel)));
+                    let fragment = Fragment { context, textures: &textures, setup, pixel, at, w, quad };
+                    self.fragment(
+                        &fragment,
+                        triangle,
+                        depth(place(pixel, samples.offset(pixel))),
+                        own(pixel),
+                        &mut tally,
+                    );
                 }
             }
         }

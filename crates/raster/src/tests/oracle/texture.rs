@@ -4,6 +4,7 @@ use super::color::{Rgba, bayer, times, to_byte};
 use super::{Fragment, Tally, clamp};
 use crate::tests::TILE_WRAP;
 use crate::texture::store::BoundTexture;
+use fillrate_chip::Antialiasing;
 use fillrate_frontend::MipMode;
 use fillrate_stream::{Filter, Stage, Wrap};
 use std::array::from_fn;
@@ -23,14 +24,24 @@ pub fn texels(fragment: &Fragment, tally: &mut Tally) -> Vec<Rgba> {
             let [du, dv] = [0, 1].map(|i| (map[i] - 128) as f32 / 127.0);
             [0, 1].map(|axis| du * bump.matrix[0][axis] + dv * bump.matrix[1][axis])
         });
-        let mut lookup = Lookup { stage: &stages[index], binding, unit: unit as u8, pixel: fragment.pixel, tally };
-        texels[index] = lookup.texel(fragment, fragment.context.layout.texcoords + index, shift);
+        let mut lookup =
+            Lookup { stage: &stages[index], binding, unit: unit as u8, pixel: fragment.pixel, quad: None, tally };
+        texels[index] = lookup.texel(fragment, index, shift);
         if let Some(([scale, offset], map)) = bump.and_then(|(bump, map)| Some((bump.luminance?, map))) {
             let factor = to_byte(map[2] as f32 * (scale / 255.0) + offset);
             texels[index][..3].iter_mut().for_each(|channel| *channel = times(*channel, factor));
         }
     }
     texels
+}
+
+/// The four coordinates of a slot.
+fn varyings(fragment: &Fragment, slot: usize) -> [Varying; 4] {
+    let (change, rhw) = (fragment.change(slot), fragment.setup.rhw);
+    from_fn(|i| {
+        let [base, across, down] = fragment.setup.slots[slot][i];
+        [change[i] + base, across - change[i] * rhw[1], down - change[i] * rhw[2]]
+    })
 }
 
 fn over([value, dx, dy]: Varying, divisor: Varying) -> Varying {
@@ -65,16 +76,38 @@ struct Lookup<'a> {
     binding: &'a BoundTexture,
     unit: u8,
     pixel: [u32; 2],
+    /// The least and the greatest s, and t, of its quad, if the unit goes by quads.
+    quad: Option<[[f32; 2]; 2]>,
     tally: &'a mut Tally,
 }
 
 impl Lookup<'_> {
-    fn texel(&mut self, fragment: &Fragment, slot: usize, shift: Option<[f32; 2]>) -> Rgba {
-        let (change, rhw, w) = (fragment.change(slot), fragment.setup.rhw, fragment.w);
-        let [s, t, r, q] = from_fn(|i| {
-            let [base, across, down] = fragment.setup.slots[slot][i];
-            [change[i] + base, across - change[i] * rhw[1], down - change[i] * rhw[2]]
+    /// Whether the level of detail is the quad's.
+    fn goes_by_quads(&self, fragment: &Fragment, index: usize) -> bool {
+        let (stages, samples, base) =
+            (&fragment.context.state.stages, fragment.context.color.samples, &self.binding.levels[0]);
+        let folds = self.stage.sampler.wrap.iter().zip([base.width(), base.height()]).any(|(wrap, size)| match wrap {
+            Wrap::Repeat => size.count_ones() > 1,
+            wrap => matches!(wrap, Wrap::Mirror | Wrap::MirrorEdge | Wrap::MirrorBorder | Wrap::MirrorClamp),
         });
+        let is_bumped = index > 0 && stages[index - 1].bump.is_some();
+        let is_warped = folds || is_bumped || self.stage.cube || self.stage.coordinates.projective;
+        !is_warped && self.binding.probes == 1 && !samples.rotated && samples.method == Antialiasing::Supersample
+    }
+
+    fn texel(&mut self, fragment: &Fragment, index: usize, shift: Option<[f32; 2]>) -> Rgba {
+        let slot = fragment.context.layout.texcoords + index;
+        let ([mut s, mut t, r, q], mut w) = (varyings(fragment, slot), fragment.w);
+        if self.goes_by_quads(fragment, index) {
+            let middle = fragment.middle_of_quad();
+            let ([of_s, of_t, ..], reach) =
+                (varyings(&middle, slot), middle.quad.map(|[first, last]| (last - first) as f32 / 2.0 * middle.w));
+            self.quad = Some([of_s, of_t].map(|[value, across, down]| {
+                let reach = across.abs() * reach[0] + down.abs() * reach[1];
+                [value - reach, value + reach]
+            }));
+            (s, t, w) = ([s[0], of_s[1], of_s[2]], [t[0], of_t[1], of_t[2]], middle.w);
+        }
         // With jittered buffers and multisampling, a step is a whole pixel.
         let step = |axis: usize| w * fragment.context.color.samples.texture_pitch()[axis - 1] as f32;
         let (face, s, t) = match self.stage {
@@ -130,10 +163,23 @@ impl Lookup<'_> {
         let wrap = if self.stage.cube { [Wrap::Edge; 2] } else { sampler.wrap };
         let [u, v] = from_fn(|axis| locate(st[axis], size[axis], wrap[axis], filter));
         self.tally.samples += 1;
+        let name = |x: i32, y: i32| {
+            (self.unit, face as u8, sampler.levels[0] + step as u8, x as i16 & TILE_WRAP, y as i16 & TILE_WRAP)
+        };
+        let rectangle = self.quad.and_then(|quad| {
+            let [columns, rows] = from_fn(|axis| {
+                let [least, most] = quad[axis].map(|end| locate(end, size[axis], wrap[axis], filter));
+                least >> 10..=(most + 255) >> 10
+            });
+            let is_small = [&columns, &rows].iter().all(|tiles| tiles.end() - tiles.start() < 2);
+            is_small.then(|| rows.flat_map(|y| columns.clone().map(move |x| name(x, y))).collect::<Vec<_>>())
+        });
+        self.tally.quad_tiles.extend(rectangle.iter().flatten());
         let mut texel = |right: i32, below: i32| {
             let at = [(u + 255 * right) >> 8, (v + 255 * below) >> 8];
-            let [x, y] = at.map(|texel| (texel >> 2) as i16 & TILE_WRAP);
-            self.tally.tiles.insert((self.unit, face as u8, sampler.levels[0] + step as u8, x, y));
+            let tile = name(at[0] >> 2, at[1] >> 2);
+            self.tally.tiles.insert(tile);
+            self.tally.stray_tiles.extend(rectangle.as_ref().filter(|tiles| !tiles.contains(&tile)).map(|_| tile));
             if (0..2).any(|axis| wrap[axis] != Wrap::Repeat && !(0..size[axis]).contains(&at[axis])) {
                 return sampler.border.map(to_byte);
             }
