@@ -8,8 +8,40 @@ use fearless_simd::{i32x16, mask32x16, prelude::*, u32x16};
 use fillrate_activity::{BLOCK_SIDE, PixelMask};
 use fillrate_stream::Rect;
 
-/// Rows of blocks in a band, the unit of work for a thread.
-pub const BAND_BLOCKS: u32 = 8;
+/// The height of a band, the unit of work for a thread. It moves no pixel and no counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BandHeight {
+    /// It keeps more threads busy, for 3% more work.
+    Short = 4,
+    /// Fewer triangles are set up in two bands.
+    Tall = 8,
+}
+
+impl BandHeight {
+    /// In blocks.
+    #[inline(always)]
+    pub const fn blocks(self) -> u32 {
+        self as u32
+    }
+
+    /// In pixels.
+    #[inline(always)]
+    pub const fn rows(self) -> u32 {
+        self.blocks() * BLOCK_SIDE
+    }
+
+    /// The band that a row of pixels lies in.
+    #[inline(always)]
+    pub fn band_of(self, row: u16) -> u32 {
+        u32::from(row) >> self.rows().trailing_zeros()
+    }
+
+    /// Where a row of blocks lies within its band.
+    #[inline(always)]
+    pub fn within(self, row: u16) -> usize {
+        usize::from(row) & (self as usize - 1)
+    }
+}
 
 /// The column of each lane of a strip.
 pub const LANE_X: [i32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7];
@@ -143,8 +175,8 @@ impl Grid {
     }
 
     /// Blocks in a whole band.
-    pub fn band_blocks(self) -> usize {
-        self.columns() * BAND_BLOCKS as usize
+    pub fn band_blocks(self, height: BandHeight) -> usize {
+        self.columns() * height.blocks() as usize
     }
 
     /// The block and the lane of a pixel.

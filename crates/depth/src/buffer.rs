@@ -9,7 +9,7 @@ use crate::z::{self, Plane};
 use crate::{DEPTH_BITS, STENCIL_SHIFT, stencil};
 use fearless_simd::Simd;
 use fillrate_activity::{self as activity, Block, PixelMask, Storage};
-use fillrate_block::{BAND_BLOCKS, Grid, Words};
+use fillrate_block::{BandHeight, Grid, Words};
 use fillrate_chip::{Codec, HyperZ};
 use fillrate_stream::{Clear, Compare, Depth, Rect, Stencil, StencilFace};
 
@@ -207,10 +207,10 @@ impl DepthBuffer {
     }
 
     /// The surface's bands, top first.
-    pub fn bands(&mut self) -> impl Iterator<Item = DepthBand<'_>> {
-        let (size, columns) = (self.grid.band_blocks(), self.grid.columns());
-        let bands = self.blocks.chunks_mut(size).zip(self.storage.chunks_mut(size)).zip(self.pyramid.bands());
-        bands.map(move |((blocks, storage), references)| DepthBand { blocks, storage, references, columns })
+    pub fn bands(&mut self, height: BandHeight) -> impl Iterator<Item = DepthBand<'_>> {
+        let (size, columns) = (self.grid.band_blocks(height), self.grid.columns());
+        let bands = self.blocks.chunks_mut(size).zip(self.storage.chunks_mut(size)).zip(self.pyramid.bands(height));
+        bands.map(move |((blocks, storage), references)| DepthBand { blocks, storage, references, columns, height })
     }
 
     /// Completes the records of what the bands have just drawn, with the levels of the pyramid that span several.
@@ -226,12 +226,13 @@ pub struct DepthBand<'a> {
     storage: &'a mut [Storage],
     references: References<'a>,
     columns: usize,
+    height: BandHeight,
 }
 
 impl DepthBand<'_> {
     #[inline(always)]
     fn index(&self, block: &Block) -> usize {
-        (u32::from(block.y) % BAND_BLOCKS) as usize * self.columns + usize::from(block.x)
+        self.height.within(block.y) * self.columns + usize::from(block.x)
     }
 
     /// Asks hierarchical Z about a triangle in a block.

@@ -1,15 +1,12 @@
-//! A band: 64 rows of the target, with their HyperZ state and their part of the record.
+//! A band: 32 or 64 rows of the target, with their HyperZ state and their part of the record.
 //!
 //! Bands share nothing that changes, so any number can be drawn at once.
 
 use crate::probe::{self, Fate, FragmentDetail, Origin, Probed, ProbedFragment};
 use fillrate_activity::{self as activity, BLOCK_SIDE, Block};
-use fillrate_block::{BAND_BLOCKS, Words};
+use fillrate_block::{BandHeight, Words};
 use fillrate_depth::DepthBand;
 use std::ops::Range;
-
-/// Rows of pixels in a band.
-pub const BAND_ROWS: u32 = BAND_BLOCKS * BLOCK_SIDE;
 
 /// What the rasterizer makes besides the record of activity.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +23,7 @@ pub struct Band<'a> {
     /// Which band it is, from the top.
     pub index: u32,
     pub(crate) outputs: Outputs,
+    pub(crate) height: BandHeight,
     pub(crate) columns: usize,
     pub(crate) color_blocks: &'a mut [Words],
     pub(crate) depth: Option<DepthBand<'a>>,
@@ -42,18 +40,19 @@ impl Band<'_> {
     /// The band's first and last row of pixels.
     #[inline(always)]
     pub(crate) fn rows(&self) -> [u16; 2] {
-        [(self.index * BAND_ROWS) as u16, ((self.index + 1) * BAND_ROWS - 1) as u16]
+        [(self.index * self.height.rows()) as u16, ((self.index + 1) * self.height.rows() - 1) as u16]
     }
 
     /// The band's rows of blocks that reach from a first to a last row of pixels.
     #[inline(always)]
     pub(crate) fn block_rows(&self, [first, last]: [u32; 2]) -> Range<u32> {
-        (first / BLOCK_SIDE).max(self.index * BAND_BLOCKS)..(last / BLOCK_SIDE + 1).min((self.index + 1) * BAND_BLOCKS)
+        let height = self.height.blocks();
+        (first / BLOCK_SIDE).max(self.index * height)..(last / BLOCK_SIDE + 1).min((self.index + 1) * height)
     }
 
     #[inline(always)]
     pub(crate) fn color_index(&self, block: &Block) -> usize {
-        (u32::from(block.y) % BAND_BLOCKS) as usize * self.columns + usize::from(block.x)
+        self.height.within(block.y) * self.columns + usize::from(block.x)
     }
 
     #[inline(always)]

@@ -32,7 +32,7 @@ mod wave;
 #[cfg(test)]
 mod tests;
 
-pub use band::{BAND_ROWS, Band, Outputs};
+pub use band::{Band, Outputs};
 pub use blit::{blit, fetch_values};
 pub use probe::{
     Fate, FogDetail, FragmentDetail, Origin, Probed, ProbedFragment, ShadingDetail, StageDetail, WriteDetail,

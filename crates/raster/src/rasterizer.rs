@@ -10,8 +10,8 @@ use crate::surfaces::Surfaces;
 use crate::task::{Kind, Task};
 use crate::texture::store::TextureStore;
 use fillrate_activity::{self as activity, Work};
+use fillrate_block::BandHeight;
 use fillrate_chip::{Antialiasing, Chip};
-use fillrate_depth::DepthBuffer;
 use fillrate_frontend::{ClearJob, DrawJob, SurfaceInfo};
 use fillrate_stream::{PixelKind, SurfaceId};
 use std::sync::{Arc, Weak};
@@ -24,17 +24,26 @@ pub struct Rasterizer {
     /// The textures.
     pub textures: TextureStore,
     chip: Chip,
+    band_height: BandHeight,
     outputs: Outputs,
     /// The key of the last draw, while a task still has it.
     last_key: Weak<Key>,
 }
 
 impl Rasterizer {
-    /// A rasterizer with no surfaces and no textures.
-    pub fn new(chip: &Chip, outputs: Outputs) -> Self {
+    /// A rasterizer with no surfaces and no textures. Its bands are taller than asked if hierarchical Z needs that.
+    pub fn new(chip: &Chip, outputs: Outputs, bands: BandHeight) -> Self {
+        let hier_z = &chip.hyperz.hier_z;
+        let band_height =
+            if hier_z.enabled && hier_z.largest_region() > bands.rows() { BandHeight::Tall } else { bands };
         let (surfaces, textures) =
             (Surfaces { pictures: outputs.pictures, ..Surfaces::default() }, TextureStore::default());
-        Self { surfaces, textures, chip: chip.clone(), outputs, last_key: Weak::new() }
+        Self { surfaces, textures, chip: chip.clone(), band_height, outputs, last_key: Weak::new() }
+    }
+
+    /// The height of its bands.
+    pub fn band_height(&self) -> BandHeight {
+        self.band_height
     }
 
     /// Settles how the next clear is carried out. Its record has no primitives yet.
@@ -110,13 +119,15 @@ impl Rasterizer {
         let Some(ColorBuffer { grid, blocks, samples, .. }) = self.surfaces.colors.get_mut(&color) else {
             return Vec::new();
         };
+        let height = self.band_height;
         let mut depth_bands =
-            depth.and_then(|id| self.surfaces.depths.get_mut(&id)).into_iter().flat_map(DepthBuffer::bands);
-        let mut color_bands = blocks.chunks_mut(grid.band_blocks());
-        records.resize_with(grid.blocks().div_ceil(grid.band_blocks()), Default::default);
+            depth.and_then(|id| self.surfaces.depths.get_mut(&id)).into_iter().flat_map(|depth| depth.bands(height));
+        let mut color_bands = blocks.chunks_mut(grid.band_blocks(height));
+        records.resize_with(grid.blocks().div_ceil(grid.band_blocks(height)), Default::default);
         let band = |(index, record)| Band {
             index,
             outputs: Outputs { probe: self.outputs.probe.map(|pixel| samples.first_cell(pixel)), ..self.outputs },
+            height,
             columns: grid.columns(),
             color_blocks: color_bands.next().unwrap_or_default(),
             depth: depth_bands.next(),

@@ -57,7 +57,7 @@ pub struct Primitives<'a> {
     /// The task.
     pub task: &'a Task,
     /// A bit for each band that they may reach.
-    pub bands: u64,
+    pub bands: u128,
     /// The triangles' vertices.
     pub slots: &'a [Vec4],
     /// The triangles.

@@ -8,14 +8,14 @@ use super::upper_levels::{Note, REGION_SIDE, UpperLevels};
 use crate::z::Plane;
 use fearless_simd::Simd;
 use fillrate_activity::{BLOCK_SIDE, Band, Block, PixelMask};
-use fillrate_block::{BAND_BLOCKS, Grid, Words};
+use fillrate_block::{BandHeight, Grid, Words};
 use fillrate_chip::HierZ;
 
 const QUARTER_SIDE: u32 = BLOCK_SIDE / 2;
 /// The pixels of each quarter of a block, row by row.
 const QUARTERS: [PixelMask; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 /// The levels above a block and within a band.
-const REGION_LEVELS: u32 = BAND_BLOCKS.ilog2();
+const REGION_LEVELS: u32 = BandHeight::Tall.blocks().ilog2();
 
 /// The outcome of the test of a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +60,8 @@ impl Pyramid {
     }
 
     /// The references of each band, top first.
-    pub fn bands(&mut self) -> impl Iterator<Item = References<'_>> {
-        let (size, columns, all) = (self.grid.band_blocks(), self.grid.columns(), self.grid.blocks());
+    pub fn bands(&mut self, height: BandHeight) -> impl Iterator<Item = References<'_>> {
+        let (size, columns, all) = (self.grid.band_blocks(height), self.grid.columns(), self.grid.blocks());
         let (mut blocks, mut quarters) = (self.blocks.chunks_mut(size), self.quarters.chunks_mut(size));
         let mut notes = self.upper.iter_mut().flat_map(|upper| &mut upper.notes);
         (0..all).step_by(size.max(1)).map(move |first| References {
@@ -69,6 +69,7 @@ impl Pyramid {
             quarters: quarters.next().unwrap_or_default(),
             notes: notes.next(),
             columns,
+            height,
             blocks: size.min(all - first),
             regions: Vec::new(),
         })
@@ -88,6 +89,7 @@ pub(crate) struct References<'a> {
     /// For the levels that span several bands, if there are any.
     notes: Option<&'a mut Vec<Note>>,
     columns: usize,
+    height: BandHeight,
     /// Blocks in the band, with a reference or without.
     blocks: usize,
     /// For each region: the last primitive that was tested there, and whether it was hidden.
@@ -125,7 +127,7 @@ impl References<'_> {
 
     #[inline(never)]
     fn note_write(&mut self, block: &Block, flip: u32) {
-        let farthest = self.farthest_of_region(corner(block, REGION_LEVELS), REGION_LEVELS, flip);
+        let farthest = self.farthest_of_region(self.corner(block, REGION_LEVELS), REGION_LEVELS, flip);
         if let (Some(notes), Some(farthest)) = (&mut self.notes, farthest) {
             Note::written(notes, block, farthest);
         }
@@ -169,7 +171,7 @@ impl References<'_> {
     fn test_regions(&mut self, test: &Test, plane: &Plane, block: &Block) -> Option<Outcome> {
         self.regions.resize(self.blocks * REGION_LEVELS as usize, (u32::MAX, false));
         for level in (1..=REGION_LEVELS).rev() {
-            let (side, corner) = (BLOCK_SIDE << level, corner(block, level));
+            let (side, corner) = (BLOCK_SIDE << level, self.corner(block, level));
             if !(test.finest..=test.coarsest).contains(&side) {
                 continue;
             }
@@ -204,9 +206,9 @@ impl References<'_> {
         }
         Some(farthest ^ flip)
     }
-}
 
-/// The column, and the row within the band, of the first block of the region that holds a block.
-fn corner(block: &Block, level: u32) -> [usize; 2] {
-    [u32::from(block.x), u32::from(block.y) % BAND_BLOCKS].map(|at| (at >> level << level) as usize)
+    /// The column, and the row within the band, of the first block of the region that holds a block.
+    fn corner(&self, block: &Block, level: u32) -> [usize; 2] {
+        [block.x.into(), self.height.within(block.y)].map(|at| at >> level << level)
+    }
 }

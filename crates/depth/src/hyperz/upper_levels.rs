@@ -6,11 +6,11 @@
 
 use super::hier_z::Test;
 use crate::z::Plane;
-use fillrate_activity::{BLOCK_SIDE, Band, Block};
-use fillrate_block::{BAND_BLOCKS, Grid};
+use fillrate_activity::{Band, Block};
+use fillrate_block::{BandHeight, Grid};
 
-/// Pixels along a side of the largest region within a band.
-pub(crate) const REGION_SIDE: u32 = BAND_BLOCKS * BLOCK_SIDE;
+/// Pixels along a side of the largest region within a band. A chip with such regions is drawn in tall bands.
+pub(crate) const REGION_SIDE: u32 = BandHeight::Tall.rows();
 
 /// What one primitive did to one such region.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +47,7 @@ impl Note {
     }
 
     fn region(&self) -> [u32; 2] {
-        self.block.map(|at| u32::from(at) / BAND_BLOCKS)
+        self.block.map(|at| u32::from(at) / BandHeight::Tall.blocks())
     }
 }
 

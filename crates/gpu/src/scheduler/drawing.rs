@@ -2,14 +2,15 @@
 
 use super::Target;
 use super::occlusion::Occlusion;
-use super::queue::{Group, Queue, band_loads};
+use super::queue::{Queue, band_loads};
 use super::stale::Stale;
 use super::threads::Threads;
 use crate::effort::Effort;
 use fearless_simd::Level;
 use fillrate_activity::Batch;
+use fillrate_block::BandHeight;
 use fillrate_chip::Chip;
-use fillrate_raster::{Band, Outputs, Probed, Rasterizer};
+use fillrate_raster::{Outputs, Probed, Rasterizer};
 use std::cmp::Reverse;
 use tracing::trace_span;
 
@@ -33,8 +34,9 @@ pub(crate) struct Drawing {
 }
 
 impl Drawing {
-    pub fn new(chip: &Chip, outputs: Outputs) -> Self {
-        let (raster, level) = (Rasterizer::new(chip, outputs), Level::new());
+    pub fn new(chip: &Chip, outputs: Outputs, threads: &Threads) -> Self {
+        let bands = if threads.count() > 2 { BandHeight::Short } else { BandHeight::Tall };
+        let (raster, level) = (Rasterizer::new(chip, outputs, bands), Level::new());
         tracing::debug!(?level, "rasterizer");
         Self {
             raster,
@@ -52,23 +54,26 @@ impl Drawing {
     /// Draws the next batch of the queue, and leaves its record in `batch`. Nothing may be queued from then until the
     /// queue is empty.
     pub fn draw_batch(&mut self, batch: &mut Batch, threads: &Threads) {
-        trace_span!("transform").in_scope(|| threads.for_each(self.queue.untransformed(), Group::transform));
+        let height = self.raster.band_height();
+        trace_span!("transform")
+            .in_scope(|| threads.for_each(self.queue.untransformed(), |group| group.transform(height)));
         batch.clear();
         // A probe must know which draw each fragment is of.
-        let list = self.queue.take_batch(&mut batch.events, self.outputs.probe.is_none(), threads.count() == 1);
+        let list = self.queue.take_batch(&mut batch.events, self.outputs.probe.is_none(), threads.count());
         if let Some((color, depth)) = self.target {
             let mut bands = self.raster.bands(color, depth, &mut batch.bands);
             if threads.count() > 1 {
                 // With the heaviest first, the threads finish together.
-                let loads = band_loads(&list);
+                let loads = band_loads(&list, height);
                 bands.sort_by_key(|band| Reverse(loads[band.index as usize]));
             }
-            let draw = |band: &mut Band| trace_span!("band").in_scope(|| band.draw(self.level, &list));
-            trace_span!("raster").in_scope(|| threads.for_each(&mut bands, draw));
+            trace_span!("raster").in_scope(|| threads.for_each(&mut bands, |band| band.draw(self.level, &list)));
             for (fragment, detail) in bands.into_iter().flat_map(|band| band.probed) {
                 self.probed.push((fragment, detail.filter(|_| self.probed.len() < MAX_DETAILS)));
             }
             self.raster.join_bands(depth, &mut batch.bands);
+            let loads = || batch.bands.iter().map(|band| band.blocks.len());
+            tracing::trace!(blocks = loads().sum::<usize>(), heaviest_band = loads().max(), "batch");
         }
         self.occlusion.read(batch);
         if let Some(target) = self.target {

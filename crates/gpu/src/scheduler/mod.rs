@@ -57,7 +57,7 @@ impl Scheduler {
         let listed_draws = if options.per_draw { usize::MAX } else { options.costliest_draws };
         let (detail, threads) = (Detail { listed_draws, heat_maps: options.heat_maps }, Threads::new(options.threads)?);
         Ok(Self {
-            drawing: Drawing::new(&chips[0], Outputs { pictures, probe: options.probe }),
+            drawing: Drawing::new(&chips[0], Outputs { pictures, probe: options.probe }, &threads),
             relay: Relay::new(&threads, || Costing::new(chips, detail, options.coverage))?,
             chips: chips.to_vec(),
             threads,

@@ -3,13 +3,14 @@
 //! None of the sizes here moves a pixel or a counter.
 
 use fillrate_activity::{BLOCK_SIDE, Event, Work};
-use fillrate_raster::{BAND_ROWS, Primitives, Task};
+use fillrate_block::BandHeight;
+use fillrate_raster::{Primitives, Task};
 use fillrate_transform::{Geometry, Triangle};
 use std::collections::VecDeque;
 use std::ops::Range;
 
 /// The bands of the tallest surface: one for each bit of a mask.
-pub(crate) const MAX_BANDS: usize = u64::BITS as usize;
+pub(crate) const MAX_BANDS: usize = u128::BITS as usize;
 
 /// Triangles submitted in one group.
 const GROUP_TRIANGLES: usize = 2048;
@@ -18,11 +19,10 @@ const TASK_OVERHEAD: usize = 8;
 /// The queue is full beyond this many groups, or this many events.
 const MAX_GROUPS: usize = 32;
 const MAX_EVENTS: usize = 8192;
-/// A batch takes a quarter of the blocks that are left in the queue, within these bounds. Large batches keep the threads
-/// evenly loaded, and the last must be small, since nothing is drawn while it is costed.
-const BATCH_BLOCKS: [u64; 2] = [2 * 1024, 16 * 1024];
-/// On one thread, a batch takes this many. Its record then stays in the processor's cache until it is costed.
-const SERIAL_BATCH_BLOCKS: u64 = 6 * 1024;
+/// A batch takes this many blocks for each thread, up to a limit. A small one's record stays in the processor's cache until
+/// it is costed, and a large one keeps the threads evenly loaded.
+const BATCH_BLOCKS_PER_THREAD: u64 = 6 * 1024;
+const MAX_BATCH_BLOCKS: u64 = 48 * 1024;
 /// A draw with more blocks than this goes on in the next batch, so that a batch's record stays small.
 const DRAW_BLOCKS: u64 = 16 * 1024;
 
@@ -30,7 +30,7 @@ const DRAW_BLOCKS: u64 = 16 * 1024;
 struct Queued {
     task: Task,
     /// A bit for each band that it reaches.
-    bands: u64,
+    bands: u128,
     /// The blocks in its primitives' bounding boxes.
     blocks: u64,
     /// Those of its triangles, in its group's geometry, that are not yet drawn.
@@ -47,17 +47,17 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub fn transform(&mut self) {
+    pub fn transform(&mut self, bands: BandHeight) {
         self.geometry.clear();
         for queued in &mut self.tasks {
             if let Some(rect) = queued.task.cleared() {
-                queued.bands = u64::MAX;
+                queued.bands = u128::MAX;
                 queued.blocks = u64::from(rect.width.div_ceil(BLOCK_SIDE) * rect.height.div_ceil(BLOCK_SIDE));
             }
             queued.triangles = queued.task.draw().map_or(0..0, |draw| draw.add_to(&mut self.geometry));
             for triangle in &self.geometry.triangles[queued.triangles.clone()] {
-                let [first, last] = triangle.rows.map(|row| u32::from(row) / BAND_ROWS);
-                queued.bands |= (u64::MAX << first) & (u64::MAX >> (63 - last));
+                let [first, last] = triangle.rows.map(|row| bands.band_of(row));
+                queued.bands |= (u128::MAX << first) & (u128::MAX >> (u128::BITS - 1 - last));
                 queued.blocks += blocks(triangle);
             }
         }
@@ -65,12 +65,12 @@ impl Group {
 }
 
 /// About how much work each band has in a batch, in blocks.
-pub(crate) fn band_loads(list: &[Primitives]) -> [u64; MAX_BANDS] {
+pub(crate) fn band_loads(list: &[Primitives], bands: BandHeight) -> [u64; MAX_BANDS] {
     /// What setting a triangle up takes.
     const SETUP_BLOCKS: u64 = 4;
     let mut loads = [0; MAX_BANDS];
     for triangle in list.iter().flat_map(|primitives| primitives.triangles) {
-        let [first, last] = triangle.rows.map(|row| usize::from(row) / BAND_ROWS as usize);
+        let [first, last] = triangle.rows.map(|row| bands.band_of(row) as usize);
         let share = if first == last { blocks(triangle) } else { blocks(triangle) / (last + 1 - first) as u64 };
         loads[first..=last].iter_mut().for_each(|load| *load += SETUP_BLOCKS + share);
     }
@@ -92,7 +92,7 @@ struct Position {
 /// [`Primitives`], by indices into the queue.
 struct Taken {
     position: Position,
-    bands: u64,
+    bands: u128,
     triangles: Range<usize>,
     first: u32,
 }
@@ -106,7 +106,6 @@ pub(crate) struct Queue {
     in_use: usize,
     /// The task that is next, once drawing has begun.
     next: Option<Position>,
-    blocks_left: u64,
 }
 
 impl Queue {
@@ -144,17 +143,9 @@ impl Queue {
     /// Moves the next batch's events to `events`, and gives what is to be drawn for them.
     ///
     /// With `merge`, draws of one state become one item, so that small ones can fill a wave together.
-    pub fn take_batch(&mut self, events: &mut Vec<Event>, merge: bool, is_serial: bool) -> Vec<Primitives<'_>> {
-        let mut next = self.next.unwrap_or_else(|| {
-            self.blocks_left =
-                self.groups[..self.in_use].iter().flat_map(|group| &group.tasks).map(|task| task.blocks).sum();
-            Position::default()
-        });
-        let mut room = if is_serial {
-            SERIAL_BATCH_BLOCKS
-        } else {
-            (self.blocks_left / 4).clamp(BATCH_BLOCKS[0], BATCH_BLOCKS[1])
-        };
+    pub fn take_batch(&mut self, events: &mut Vec<Event>, merge: bool, threads: usize) -> Vec<Primitives<'_>> {
+        let mut next = self.next.unwrap_or_default();
+        let mut room = (BATCH_BLOCKS_PER_THREAD * threads as u64).min(MAX_BATCH_BLOCKS);
         let (mut list, mut primitive) = (Vec::<Taken>::new(), 0);
         while room > 0
             && let Some(mut event) = self.events.pop_front()
@@ -168,7 +159,7 @@ impl Queue {
                 if let Work::Draw(draw) = &mut event.work {
                     draw.primitives_to_come = queued.triangles.len() as u32;
                 }
-                (room, self.blocks_left) = (room.saturating_sub(blocks), self.blocks_left - blocks);
+                room = room.saturating_sub(blocks);
                 let same_key =
                     |last: Position| last.group == next.group && tasks[last.task].task.shares_key_with(&queued.task);
                 match list.last_mut() {
@@ -218,7 +209,7 @@ impl Queued {
                 (stop, taken) = (stop + 1, taken + blocks(&geometry.triangles[stop]));
             }
         }
-        self.triangles.start = stop;
+        (self.triangles.start, self.blocks) = (stop, self.blocks - taken);
         (start..stop, taken)
     }
 }

@@ -19,7 +19,7 @@ const THREADS_PER_COSTER: usize = 3;
 const MAX_COSTERS: usize = 4;
 /// The drawing half waits when it is this many batches ahead, and about a frame's more for each further coster.
 const BACKLOG: usize = 2;
-const BACKLOG_PER_COSTER: usize = 12;
+const BACKLOG_PER_COSTER: usize = 5;
 
 enum Message {
     Cost(Arc<Batch>),

@@ -48,6 +48,11 @@ fn texturing() {
 }
 
 #[test]
+fn texturing_by_quads() {
+    check(Focus::Games, 150..190, plain_chip);
+}
+
+#[test]
 fn combiners_and_fog() {
     check(Focus::Combining, 200..260, plain_chip);
 }
@@ -71,7 +76,7 @@ fn all_stages_together() {
 fn footprints_by_quads_are_close_to_the_tiles_that_pixels_read() {
     let (mut read, mut missing, mut extra) = (0, 0, 0);
     for seed in 600..640 {
-        let (commands, chip) = (random::stream(seed, Focus::Texturing), plain_chip(seed));
+        let (commands, chip) = (random::stream(seed, Focus::Games), plain_chip(seed));
         let (mut oracle, mut product) = (Oracle::new(&chip), Product::new(&chip, Level::new(), false));
         play(&commands, &chip, &mut oracle);
         play(&commands, &chip, &mut product);

@@ -4,6 +4,7 @@ use super::random::{self, Focus};
 use super::{Product, antialiasing_chip, assert_same, levels, plain_chip, play};
 use fastrand::Rng;
 use fearless_simd::Level;
+use fillrate_block::BandHeight;
 use fillrate_chip::{Bound, Chip, Codec};
 use std::ops::Range;
 
@@ -91,4 +92,18 @@ fn early_z_changes_no_picture() {
 #[test]
 fn no_mixture_changes_a_picture() {
     check(any_mixture, 4, 500..560, plain_chip);
+}
+
+#[test]
+fn the_height_of_the_bands_changes_no_picture_and_nothing_that_is_culled() {
+    for seed in 600..660 {
+        let (commands, mut chip) = (random::stream(seed, Focus::Depth), plain_chip(seed));
+        any_mixture(&mut chip, &mut Rng::with_seed(seed));
+        let mut products =
+            [BandHeight::Short, BandHeight::Tall].map(|it| Product::with_bands(&chip, Level::new(), true, it));
+        let [short, tall] = products.each_mut().map(|product| play(&commands, &chip, product));
+        assert_same(&short, &tall, &format!("seed {seed}"));
+        let [short, tall] = products.map(|product| (product.tallies, product.culled));
+        assert_eq!(short, tall, "seed {seed}");
+    }
 }

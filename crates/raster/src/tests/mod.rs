@@ -8,6 +8,7 @@ mod random;
 use crate::{Origin, Outputs, Primitives, Rasterizer, blit, fetch_values};
 use fearless_simd::{Level, prelude::*};
 use fillrate_activity::Batch;
+use fillrate_block::BandHeight;
 use fillrate_chip::{Antialiasing, Chip, Dither};
 use fillrate_frontend::{Frontend, Job, Overrides, Shape, SurfaceInfo};
 use fillrate_stream::Command;
@@ -49,7 +50,11 @@ struct Product {
 
 impl Product {
     fn new(chip: &Chip, level: Level, pictures: bool) -> Self {
-        let raster = Rasterizer::new(chip, Outputs { pictures, probe: None });
+        Self::with_bands(chip, level, pictures, BandHeight::Tall)
+    }
+
+    fn with_bands(chip: &Chip, level: Level, pictures: bool, bands: BandHeight) -> Self {
+        let raster = Rasterizer::new(chip, Outputs { pictures, probe: None }, bands);
         Self { raster, chip: chip.clone(), level, tallies: Vec::new(), culled: [0; 2] }
     }
 

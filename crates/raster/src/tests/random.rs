@@ -8,11 +8,13 @@ use fillrate_stream::*;
 pub enum Focus {
     /// Samplers and coordinates.
     Texturing,
+    /// The samplers and textures of a game, which are mostly sampled by quads.
+    Games,
     /// Combiners, fog, and smooth points and lines.
     Combining,
     /// Blending, logic operations, masks and dither.
     Output,
-    /// All three at once. Like them, it has a small surface.
+    /// Texturing, combining and output at once. Like them, it has a small surface.
     Everything,
     /// Depth, stencil and clears, with many draws and a surface of several bands.
     Depth,
@@ -108,8 +110,11 @@ impl Maker {
 
     fn textures(&mut self, stream: &mut Builder) {
         for id in (0..FLAT_TEXTURES).map(TextureId).chain([CUBE]) {
-            let (width, height) =
-                if id == CUBE { (8, 8) } else { (self.pick(&[1, 4, 13, 32, 64]), self.pick(&[2, 7, 16, 64])) };
+            let (width, height) = match self.focus {
+                _ if id == CUBE => (8, 8),
+                Focus::Games => (self.pick(&[16, 64, 128]), self.pick(&[32, 128])),
+                _ => (self.pick(&[1, 4, 13, 32, 64]), self.pick(&[2, 7, 16, 64])),
+            };
             for face in 0..if id == CUBE { 6 } else { 1 } {
                 let image = Image::from_fn(width, height, |_, _| self.rng.u32(..).to_le_bytes());
                 stream.push(Command::Texture(Texture::default().with_id(id).with_face(face).with_image(Some(image))));
@@ -216,13 +221,21 @@ impl Maker {
     }
 
     fn stage(&mut self) -> Stage {
-        let sampler = if self.varies(Focus::Texturing) { self.sampler() } else { Sampler::default() };
+        let sampler = match self.focus {
+            Focus::Texturing | Focus::Everything => self.sampler(),
+            Focus::Games => {
+                let wrap = self.pick(&[Wrap::Repeat, Wrap::Repeat, Wrap::Edge, Wrap::Clamp]);
+                self.sampler().with_anisotropy(1).with_wrap([wrap; 2])
+            }
+            _ => Sampler::default(),
+        };
         let texture = TextureId(self.rng.u32(..=FLAT_TEXTURES));
         let mut stage = Stage::default()
             .with_texture((!self.one_in(8)).then_some(texture))
             .with_cube(texture == CUBE)
             .with_sampler(sampler);
-        (stage.coordinates.set, stage.coordinates.projective) = (self.rng.u8(..2), self.rng.bool());
+        (stage.coordinates.set, stage.coordinates.projective) =
+            (self.rng.u8(..2), self.rng.bool() && self.focus != Focus::Games);
         stage.bump = self.sometimes(10, |m| {
             Bump::default()
                 .with_matrix([(); 2].map(|()| [m.within(0.3), m.within(0.3)]))
