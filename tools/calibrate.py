@@ -2,12 +2,13 @@
 """Fits the presets' open constants to the published measurements of measurements.toml.
 
     cargo build --release
-    tools/calibrate.py RECORDINGS [--write]
+    tools/calibrate.py RECORDINGS [--keep] [--write]
 
 RECORDINGS is a folder with the recordings that measurements.toml names. Needs Python 3.11 and numpy.
 """
 
 import argparse
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from calibration.simulator import Simulator
 
 PAGE = ROOT / "docs/accuracy.md"
 BEGIN, END = "<!-- written by tools/calibrate.py -->\n", "<!-- end -->\n"
+CONSTANT = re.compile(r"^\| `(.*?)` \| `(.*?)` \| (\S+) \|", re.MULTILINE)
 
 # The frames of a game that the search runs. The figures that are reported come from all of them.
 SAMPLE = 8
@@ -29,19 +31,25 @@ SAMPLE = 8
 REACHES = (0.4, 0.2, 0.1)
 
 
-def calibrate(whole: Simulator, sampled: Simulator, values: Values) -> tuple[Values, list[Result]]:
-    """Searches from these values. Gives the best, and each row's predictions with them and without its source."""
+def calibrate(whole: Simulator, sampled: Simulator, values: Values, keep: bool) -> tuple[Values, list[Result]]:
+    """Searches from these values or keeps them. Gives them, and each row's predictions with and without its source."""
     rows = whole.measurements.rows
-    for reach in REACHES:
+    for reach in REACHES[-1:] if keep else REACHES:
         model = LocalModel.around(sampled, values, values, reach)
-        values = model.fit(reach)
+        values = values if keep else model.fit(reach)
     without = {source: model.fit(1, source) for source in {row.source for row in rows if row.fitted}}
     chosen = [(row, values) for row in rows]
     corrections = np.divide(predict(whole, chosen), predict(sampled, chosen))
     left_out = corrections * predict(sampled, [(row, without.get(row.source, values)) for row in rows])
-    values = fit_tests(whole, values)
+    values = values if keep else fit_tests(whole, values)
     predicted = predict(whole, [(row, values) for row in rows])
     return values, [Result(*each) for each in zip(rows, predicted, left_out, strict=True)]
+
+
+def published(data: Measurements) -> Values:
+    """The constants of the last fit, from the page's table."""
+    texts = {(owner, key): text for owner, key, text in CONSTANT.findall(PAGE.read_text())}
+    return {c: next((v for v in c.values if c.text(v) == texts.get((c.owner, c.key))), c.guess) for c in data.constants}
 
 
 def fit_tests(whole: Simulator, values: Values) -> Values:
@@ -87,6 +95,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("recordings", type=Path, help="the folder of the games' recordings")
     parser.add_argument("--bin", type=Path, default=ROOT / "target/release/fillrate", help="the fillrate to run")
+    parser.add_argument("--keep", action="store_true", help="keep the constants, and only measure their errors again")
     parser.add_argument("--write", action="store_true", help="rewrite the presets' fitted.ron and docs/accuracy.md")
     arguments = parser.parse_args()
     if not arguments.bin.is_file():
@@ -95,8 +104,8 @@ def main() -> None:
     data = measurements.load()
     with tempfile.TemporaryDirectory() as scratch:
         where = (arguments.bin.resolve(), data, arguments.recordings, Path(scratch))
-        guesses = {constant: constant.guess for constant in data.constants}
-        values, results = calibrate(Simulator(*where), Simulator(*where, SAMPLE), guesses)
+        start = published(data) if arguments.keep else {constant: constant.guess for constant in data.constants}
+        values, results = calibrate(Simulator(*where), Simulator(*where, SAMPLE), start, arguments.keep)
     print(report(data, values, results), end="")
     if arguments.write:
         write(data, values, results)
