@@ -18,7 +18,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,8 +26,20 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/performance.md"
 BEGIN, END = "<!-- begin: tools/benchmark.py -->", "<!-- end: tools/benchmark.py -->"
 SPAN = re.compile(r"(\w+): \S+: close time\.busy=([\d.]+)(\w+)")
+BATCH = re.compile(r"blocks=(\d+) heaviest_band=(\d+)")
 SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 PROJECTED_CORES = 8
+# The frames that the scheduler costs at once on that many threads.
+PROJECTED_COSTERS = 3
+TRACING = "fillrate_gpu=trace,fillrate::feed=trace"
+PARTS = {
+    "read": "Reading and decompression",
+    "serial": "The driver and the queue",
+    "transform": "Transform",
+    "raster": "Coverage, depth and texture footprints; with hashes, colour too",
+    "cost": "Costing",
+    "hash": "Hashing",
+}
 
 Command = Sequence[str | Path]
 
@@ -85,6 +96,9 @@ class Bench:
     def replay(self, log: str | Path, *flags: str) -> Command:
         return [self.fillrate, "replay", log, *flags]
 
+    def compare(self, log: Path) -> Command:
+        return [self.fillrate, "compare", log, "--chip", "tnt", "--chip", "radeon-ddr"]
+
     def report(self, game: Path, others: Sequence[Path]) -> Iterator[str]:
         yield f"Medians of {self.runs} runs on {machine()}. The log is `{game.name}` unless another is named."
         yield ""
@@ -98,14 +112,15 @@ class Bench:
         yield row("Scaling", "Result")
         yield "|---|--:|"
         yield from self.length()
-        yield from self.cores(game)
+        yield from self.threads(game)
+        yield ""
+        yield from self.parts(game)
 
     def game(self, trace: Path) -> Iterator[str]:
         report = subprocess.run(self.replay(trace, "--json", "-"), check=True, capture_output=True).stdout
         last = str(json.loads(report)["frames"][-1]["index"])
-        compare: Command = [self.fillrate, "compare", trace, "--chip", "tnt", "--chip", "radeon-ddr"]
         works: dict[str, Command] = {
-            "`compare` of `tnt` and `radeon-ddr`, explained": compare,
+            "`compare` of `tnt` and `radeon-ddr`, explained": self.compare(trace),
             f"`replay --frames {last}`": self.replay(trace, "--frames", last),
             "`replay --sample 10`": self.replay(trace, "--sample", "10"),
             "`replay --hashes`": self.replay(trace, "--hashes"),
@@ -123,29 +138,45 @@ class Bench:
         yield row("500 frames of `arena` against 50: time", f"{long.seconds / short.seconds:.1f} times")
         yield row("The same: peak memory", f"{long.megabytes / short.megabytes:.2f} times")
 
-    def cores(self, trace: Path) -> Iterator[str]:
-        alone, threaded = (self.replay(trace, "--hashes", "--threads", count) for count in "12")
-        one, two = self.medians(alone, threaded)
+    def threads(self, trace: Path) -> Iterator[str]:
+        one, two = self.medians(*(self.replay(trace, "--hashes", "--threads", count) for count in "12"))
         yield row("`--hashes` on two threads against one: speed", f"{one.seconds / two.seconds:.2f} times")
+        many = run_once([*self.compare(trace), "--threads", str(PROJECTED_CORES)])
+        yield row(f"The comparison on {PROJECTED_CORES} threads: peak memory", f"{many.megabytes:.0f} MB")
 
-        # On one thread no two spans overlap, so their times add up.
-        traced = run_once(alone, RUST_LOG="fillrate_gpu=trace,fillrate::feed=trace")
-        spans: defaultdict[str, float] = defaultdict(float)
+    def spans(self, trace: Path, *flags: str) -> dict[str, float]:
+        """The seconds in each of the PARTS. On one thread no two spans overlap, so their times add up."""
+        traced = run_once(self.replay(trace, "--threads", "1", *flags), RUST_LOG=TRACING)
+        spans = dict.fromkeys(PARTS, 0.0)
         for name, amount, unit in SPAN.findall(traced.errors):
             spans[name] += float(amount) * SECONDS[unit]
         if not spans["raster"]:
             sys.exit(f"{self.fillrate} wrote no spans; it must be built from this checkout")
-        work = traced.seconds - spans["read"]
-        pooled = spans["transform"] + spans["raster"] + spans["cost"] + spans["hash"]
-        serial = work - pooled
-        yield row("Reading and decompression, of the time on one thread", f"{spans['read'] / traced.seconds:.0%}")
-        yield row("Of the rest, serial: the driver and the queue, while the pool waits", f"{serial / work:.0%}")
-        yield row("Of the rest, costing: one thread, beside the drawing", f"{spans['cost'] / work:.0%}")
-        least = max(spans["read"], serial + max(spans["cost"], pooled / PROJECTED_CORES))
-        yield row(
-            f"Projection from these shares, not measured: the most that {PROJECTED_CORES} cores can gain",
-            f"{traced.seconds / least:.1f} times",
-        )
+        return spans | {"serial": traced.seconds - sum(spans.values())}
+
+    def band_gain(self, trace: Path) -> float:
+        """What the projected cores gain on the bands, if each batch waits for the band that has the most blocks."""
+        traced = run_once(self.replay(trace, "--threads", str(PROJECTED_CORES)), RUST_LOG=TRACING)
+        batches = [(int(blocks), int(heaviest)) for blocks, heaviest in BATCH.findall(traced.errors)]
+        return sum(n for n, _ in batches) / sum(max(heaviest, n / PROJECTED_CORES) for n, heaviest in batches)
+
+    def parts(self, trace: Path) -> Iterator[str]:
+        runs, band_gain = (self.spans(trace), self.spans(trace, "--hashes")), self.band_gain(trace)
+        yield row("On one thread", "Figures only", "`--hashes`")
+        yield "|---|--:|--:|"
+        for name, what in PARTS.items():
+            yield row(what, *(f"{spans[name]:.2f} s" for spans in runs))
+        shares = (spans["serial"] / (sum(spans.values()) - spans["read"]) for spans in runs)
+        yield row("Serial share: the driver and the queue, of all but reading", *(f"{share:.0%}" for share in shares))
+        gains = (f"{projected_gain(spans, band_gain):.1f} times" for spans in runs)
+        yield row(f"Projection, not measured: the most that {PROJECTED_CORES} cores can gain", *gains)
+
+
+def projected_gain(spans: dict[str, float], band_gain: float) -> float:
+    """Reading, drawing and costing run side by side, so the slowest of them sets the time."""
+    whole = sum(spans.values())
+    drawing = spans["serial"] + spans["transform"] / PROJECTED_CORES + spans["raster"] / band_gain + spans["hash"] / 2
+    return whole / max(spans["read"], drawing, spans["cost"] / PROJECTED_COSTERS, whole / PROJECTED_CORES)
 
 
 def write_page(lines: Sequence[str]) -> None:
