@@ -227,6 +227,39 @@ fn any_selection_equals_the_full_run() {
     assert!(evictions > 0);
 }
 
+#[test]
+fn frames_that_are_costed_side_by_side_equal_those_costed_in_order() {
+    for seed in 100..132 {
+        let (log, mut random) = (Program::new(seed).log(), Rng::with_seed(!seed));
+        let chips =
+            [CHIPS[seed as usize % CHIPS.len()], "tnt,memory.size_mb=1,core_mhz=60"].map(|it| Chip::load(it).unwrap());
+        let mut benchmark = Benchmark::new(&log, &chips[..random.usize(1..=2)]);
+        benchmark.frames = random.bool().then(|| format!("{}-9,11,17-21", random.u64(..9)).parse().unwrap());
+        benchmark.options.hashes = random.bool();
+        let [in_order, side_by_side] = [1, random.usize(2..=24)].map(|threads| {
+            benchmark.options.threads = threads;
+            let mut json = Vec::new();
+            benchmark.run().unwrap().write_comparison_json(&mut json).unwrap();
+            String::from_utf8(json).unwrap()
+        });
+        assert!(in_order == side_by_side, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_caller_that_runs_ahead_is_handed_every_frame_in_order() {
+    let (log, chip) = (Program::new(7).log(), Chip::load("tnt,memory.size_mb=1").unwrap());
+    let mut options = options(false);
+    options.pictures = true;
+    let expected: Vec<_> = Replay::new(&log, &chip, &options).unwrap().map(|frame| frame.unwrap().costs).collect();
+    options.threads = 9;
+    let mut gpu = Gpu::new(&chip, &options).unwrap();
+    let ended = log.commands().unwrap().filter_map(|command| gpu.submit_ahead(&command.unwrap()).unwrap());
+    assert!(ended.map(|drawn| drawn.index).eq(0..FRAMES));
+    assert_eq!(gpu.useful_lag(), 3);
+    assert_eq!(std::iter::from_fn(|| gpu.next_frame()).map(|frame| frame.costs).collect::<Vec<_>>(), expected);
+}
+
 /// Skips the first of three equal frames and draws the second. Says whether the pictures are then stale, and whether
 /// the figures of the third are exact.
 fn after_skipping(frame: &[Command]) -> (bool, bool) {
