@@ -31,6 +31,15 @@ impl Batch {
         }
     }
 
+    /// About how much host memory it holds.
+    pub fn bytes(&self) -> usize {
+        let of_band = |band: &Band| {
+            band.blocks.capacity() * size_of::<Block>() + band.footprints.capacity() * size_of::<Footprint>()
+        };
+        let events = self.events.capacity() * size_of::<Event>() + self.events.len() * size_of::<Draw>();
+        events + self.bands.iter().map(of_band).sum::<usize>()
+    }
+
     /// The blocks in the chip's order: primitive by primitive, and within one, row by row.
     pub fn blocks(&self) -> BlockReader<'_> {
         BlockReader::new(&self.bands)

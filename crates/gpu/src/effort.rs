@@ -7,8 +7,8 @@ pub enum Effort {
     /// It is drawn and costed.
     #[default]
     Full,
-    /// It is drawn, for the sake of later frames, but not costed.
+    /// It is drawn, for the sake of later frames, but not costed: its [`costs`](crate::Frame::costs) mean nothing.
     Draw,
-    /// Only its state, its resources and their places in video memory are followed.
+    /// Only its state, its resources and their places in video memory are followed. Its costs mean nothing either.
     Skip,
 }

@@ -79,7 +79,8 @@ impl Gpu {
     }
 
     /// The same without waiting for the frame's costs, so that several frames can be costed at once. Each must then be
-    /// fetched with [`next_frame`](Self::next_frame).
+    /// fetched with [`next_frame`](Self::next_frame), and all of them before [`submit`](Self::submit) or
+    /// [`finish`](Self::finish) is used again, since those hand over the oldest.
     pub fn submit_ahead(&mut self, command: &Command) -> Result<Option<Drawn>, Error> {
         match *command {
             Command::Call(call) => self.scheduler.next.call = Some(call),
@@ -206,7 +207,7 @@ impl Gpu {
         Some(view.hashes(self.scheduler.surfaces(), &threads))
     }
 
-    /// All warnings so far, for the chip of this index (0 unless there are variants). Those about memory come with
+    /// All warnings so far, for the chip of this index (0 unless there are variants). Those about costs come with
     /// their frame.
     pub fn warnings(&self, variant: usize) -> Vec<Warning> {
         [self.frontend.warnings(), self.cost_warnings.get(variant).map_or(&[], Warnings::list)].concat()

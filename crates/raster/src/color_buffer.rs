@@ -14,7 +14,7 @@ pub(crate) struct ColorBuffer {
     /// The thresholds that take its pixels to 565 as they are read, if it holds them at 32 bits until then.
     pub late_dither: Option<[[u32; 4]; 4]>,
     pub samples: Samples,
-    /// None if pictures are not drawn. It then reads as black.
+    /// Empty if pictures are not drawn. It then reads as black.
     pub blocks: Vec<Words>,
 }
 

@@ -162,7 +162,7 @@ fn a_warning_is_given_once_with_the_runs_that_it_concerns() {
     let said = sandbox.run(&format!("sweep a.ron {chips} --frames 0")).stderr;
     let [remark, no_room] = said.lines().collect::<Vec<_>>()[..] else { panic!("{said}") };
     assert!(remark.starts_with("warning: a.ron: a remark"), "{said}");
-    assert!(no_room.starts_with("warning: a.ron on tnt, tnt2, in 4 of 8 runs: "), "{said}");
+    assert!(no_room.starts_with("warning: a.ron on tnt; tnt2, in 4 of 8 runs: "), "{said}");
 
     sandbox.write("damaged.ron", "Log(commands: [Nonsense])");
     sandbox.refuses("sweep a.ron damaged.ron", "a remark");

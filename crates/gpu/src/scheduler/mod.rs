@@ -3,6 +3,7 @@
 //! Clears and draws wait in a queue. It is drawn when it is full, when the frame ends, or when a job needs the pixels or
 //! texels that it will change or read. Each batch of it that is drawn goes on to be costed, beside the work that follows.
 
+mod backlog;
 mod costing;
 mod drawing;
 mod occlusion;
@@ -195,7 +196,7 @@ impl Scheduler {
     }
 
     pub fn frames_costed_at_once(&self) -> usize {
-        self.relay.width()
+        self.relay.coster_count()
     }
 
     /// A query's result, with all jobs so far carried out.
@@ -227,7 +228,7 @@ impl Scheduler {
     pub fn release_working_memory(&mut self) {
         self.flush();
         self.drawing.queue = Default::default();
-        self.relay.release();
+        drop(self.relay.blank());
     }
 
     pub fn draws_pictures(&self) -> bool {

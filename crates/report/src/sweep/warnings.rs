@@ -49,7 +49,7 @@ impl Warnings {
             all if all == *runs => format!("{log}: {warning}"),
             all => {
                 let more = if chips.len() > MAX_CHIPS { " and more" } else { "" };
-                let (chips, all) = (chips[..chips.len().min(MAX_CHIPS)].join(", "), units::count(all, "run"));
+                let (chips, all) = (chips[..chips.len().min(MAX_CHIPS)].join("; "), units::count(all, "run"));
                 format!("{log} on {chips}{more}, in {runs} of {all}: {warning}")
             }
         })

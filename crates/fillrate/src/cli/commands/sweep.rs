@@ -72,25 +72,32 @@ impl Args {
         let page = files.create_if(self.html.as_deref())?;
 
         let (mut table, mut warned) = (SweepTable::default(), HashSet::new());
-        for (index, point) in runs.enumerate() {
-            // The finished rows outlast a failure, and so must their warnings.
-            let point = point.inspect_err(|_| table.warnings().for_each(console::warn))?;
-            for note in point.notes.iter().filter(|&note| warned.insert(note.clone())) {
-                console::warn(note);
+        let run_and_write = || -> Result<()> {
+            for (index, point) in runs.enumerate() {
+                let point = point?;
+                for note in point.notes.iter().filter(|&note| warned.insert(note.clone())) {
+                    console::warn(note);
+                }
+                let (row, first) = (point.row(), self.shard.is_first() && index == 0);
+                row_files
+                    .iter_mut()
+                    .try_for_each(|(format, destination)| destination.append(&row.line(*format, first)))?;
+                table.add(&point);
             }
-            let (row, first) = (point.row(), self.shard.is_first() && index == 0);
-            row_files.iter_mut().try_for_each(|(format, destination)| destination.append(&row.line(*format, first)))?;
-            table.add(&point);
-        }
 
-        row_files.iter_mut().try_for_each(|(_, destination)| destination.publish())?;
-        if let Some(destination) = page {
-            destination.fill(|destination| destination.write_all(table.html().as_bytes()))?;
-        }
-        if files.stdout_is_free() {
-            console::print(&table)?;
-        }
+            row_files.iter_mut().try_for_each(|(_, destination)| destination.publish())?;
+            if let Some(destination) = page {
+                destination.fill(|destination| destination.write_all(table.html().as_bytes()))?;
+            }
+            if files.stdout_is_free() {
+                console::print(&table)?;
+            }
+            Ok(())
+        };
+        // The finished rows outlast a failure, and so must their warnings.
+        let outcome = run_and_write();
         table.warnings().for_each(console::warn);
+        outcome?;
         table.cautions().iter().for_each(console::warn);
         Ok(ExitCode::SUCCESS)
     }
