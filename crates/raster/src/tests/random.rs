@@ -74,7 +74,11 @@ impl Maker {
     }
 
     fn varies(&self, focus: Focus) -> bool {
-        self.focus == focus || self.focus == Focus::Everything
+        match self.focus {
+            Focus::Everything => true,
+            Focus::Games => focus == Focus::Texturing,
+            own => own == focus,
+        }
     }
 
     fn one_in(&mut self, n: u32) -> bool {
