@@ -27,6 +27,7 @@ PAGE = ROOT / "docs/performance.md"
 BEGIN, END = "<!-- begin: tools/benchmark.py -->", "<!-- end: tools/benchmark.py -->"
 SPAN = re.compile(r"(\w+): \S+: close time\.busy=([\d.]+)(\w+)")
 BATCH = re.compile(r"blocks=(\d+) heaviest_band=(\d+)")
+SIMD_LEVEL = re.compile(r"rasterizer level=(\w+)")
 SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 PROJECTED_CORES = 8
 # The frames that the scheduler costs at once on that many threads.
@@ -99,8 +100,13 @@ class Bench:
     def compare(self, log: Path) -> Command:
         return [self.fillrate, "compare", log, "--chip", "tnt", "--chip", "radeon-ddr"]
 
+    def simd_level(self) -> str:
+        level = SIMD_LEVEL.search(run_once(self.replay("scene:arena,frames=1"), RUST_LOG=TRACING).errors)
+        return level[1].upper() if level else "an unnamed SIMD level"
+
     def report(self, game: Path, others: Sequence[Path]) -> Iterator[str]:
-        yield f"Medians of {self.runs} runs on {machine()}. The log is `{game.name}` unless another is named."
+        yield f"Medians of {self.runs} runs on {machine()}, with {self.simd_level()}."
+        yield f"The log is `{game.name}` unless another is named."
         yield ""
         yield row("Work", "Against llvmpipe", "fillrate", "llvmpipe", "Peak memory")
         yield "|---|--:|--:|--:|--:|"

@@ -42,6 +42,8 @@ impl Feed {
         // Progress is that of the batches handed over, not of the reader, which may be ahead.
         let progress = std::mem::take(&mut commands.progress);
         let reader = if options.threads != 1 {
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            crate::heap::release_freed();
             let ((send_filled, filled), (spent, receive_spent)) = (channel(), channel());
             let thread = std::thread::Builder::new()
                 .name("log reader".into())

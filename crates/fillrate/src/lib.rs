@@ -45,6 +45,8 @@ mod draw_numbers;
 mod drawing;
 mod error;
 mod feed;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod info;
 mod inspect;
 mod log;

@@ -76,7 +76,8 @@ impl Band<'_> {
 
     #[inline(always)]
     fn draw_on<S: Simd>(&mut self, simd: S, list: &[Primitives]) {
-        let (mut shader, mut waiting, bit) = (Shader::new(simd), Vec::new(), 1 << self.index);
+        let mut shader = Shader::new(simd);
+        let (mut waiting, bit) = (Vec::new(), 1 << self.index);
         for &Primitives { task, slots, triangles, first, .. } in
             list.iter().filter(|primitives| primitives.bands & bit != 0)
         {

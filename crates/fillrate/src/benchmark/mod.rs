@@ -156,10 +156,9 @@ impl Benchmark {
         for other in report.runs[1 + report.breakdowns.len()..].iter().filter(|_| self.breakdown) {
             let design = Design::between(&first.chip, &other.chip);
             let sample = Sample::of(first, other).filter(|_| self.sample.is_none());
-            let mut rerun = rerun.clone();
-            rerun.frames = sample.as_ref().map_or(rerun.frames, Sample::selection);
+            let sampled = sample.as_ref().map(|sample| rerun.of(sample));
             let known = sample.as_ref().map_or(other.rated.frame_seconds(), |sample| sample.seconds[1]);
-            match rerun.frame_seconds_given(&design.chips, (&other.chip, known)) {
+            match sampled.as_ref().unwrap_or(&rerun).frame_seconds_given(&design.chips, (&other.chip, known)) {
                 Err(error) if error.is_impossible_chip() => report.notes.push(format!(
                     "there is no breakdown for {}, since a chip in between is impossible: {error}",
                     other.label

@@ -5,6 +5,8 @@ mod console;
 mod destination;
 mod files;
 mod flags;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod interrupt;
 mod observers;
 mod progress;
@@ -48,6 +50,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::limit_slack();
     let cli = Cli::parse();
     start_logging(cli.verbose);
     cli.command.run().unwrap_or_else(|error| {
