@@ -8,9 +8,9 @@ use fillrate_chip::Chip;
 use fillrate_gpu::Options;
 use fillrate_report::Run;
 
-/// Reading a recording takes longer than drawing a sample of it, so several drawings share a reading even on few cores.
+/// Reading a recording takes longer than one drawing of a sample, so several drawings share a reading even on few cores.
 const DRAWINGS_PER_READING: usize = 12;
-/// On this many, a sample takes little longer to draw than the log to read. More would gain little, and take memory.
+/// Each thread takes working memory, and more of them cannot shorten the reading.
 const SAMPLE_THREADS: usize = 4;
 
 pub(super) struct Rerun<'a> {
